@@ -1,0 +1,32 @@
+"""Runs the built Lazulite: $LAZULITE_BINARY, or else build/lazulite."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from .service import PATIENCE_SECONDS, ROOT, Service, environment
+
+BINARY = Path(os.environ.get("LAZULITE_BINARY", ROOT / "build/lazulite")).resolve()
+
+
+class Server(Service):
+    """A server that is listening. Without --data or --in-memory, its data is in `directory`.
+
+    `port=None` passes no --port. `prefix` is a command that runs the binary, such as prlimit.
+    """
+
+    def __init__(self, *args: object, env: Mapping[str, str] | None = None, port: int | None = 0,
+                 prefix: Sequence[object] = (), binary: Path = BINARY) -> None:
+        port_option = [] if port is None else ["--port", port]
+        super().__init__([*prefix, binary, *port_option, *args], env)
+        self.url = self.wait_for_output(
+            r"Lazulite Table service is successfully listening at (\S+)\n")[1]
+
+
+def run(*args: object, env: Mapping[str, str] | None = None,
+        **options: Any) -> subprocess.CompletedProcess[str]:
+    """Runs the binary to its end and captures its output. `options` go to subprocess.run."""
+    defaults = {"capture_output": True, "text": True, "timeout": PATIENCE_SECONDS}
+    return subprocess.run([BINARY, *map(str, args)], env=environment(env), **defaults | options)
