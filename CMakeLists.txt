@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.22)
+project(lazulite VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A fast, durable server that speaks Azure Table Storage's protocol")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(LAZULITE_WERROR "Treat warnings as errors" "$ENV{CI}")
+set(LAZULITE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(LAZULITE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(LAZULITE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
+  add_compile_options(-fsanitize=${LAZULITE_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${LAZULITE_SANITIZE})
+endif()
+
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(simdjson CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# For the C libraries that ship no CMake package.
+function(find_c_library name)
+  find_path(${name}_INCLUDE_DIR ${name}.h REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  add_library(${name}::${name} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(${name}::${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+find_c_library(lmdb)
+find_c_library(csv)
+
+# A room is a library made of every source file under its folder.
+function(add_room name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(lazulite_${name} STATIC ${sources})
+  target_include_directories(lazulite_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(lazulite_${name} ${ARGN})
+endfunction()
+
+add_room(odata PUBLIC Boost::headers fmt::fmt PRIVATE simdjson::simdjson pugixml::pugixml OpenSSL::Crypto)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lazulite {
+
+// Padded, in the standard alphabet.
+std::string base64_encode(std::string_view bytes);
+std::optional<std::string> base64_decode(std::string_view text);
+
+std::optional<std::string> hex_decode(std::string_view text);
+
+// Escapes all but letters, digits, -._~ and the characters in `keep`.
+std::string percent_encode(std::string_view text, std::string_view keep = {});
+
+// A % that starts no escape stays a %, as curl users type it.
+std::string percent_decode(std::string_view text, bool plus_is_space);
+
+}  // namespace lazulite

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+// Azure's rules for names and keys. All take valid UTF-8, and the checks throw ApiError.
+namespace lazulite {
+
+void check_table_name(std::string_view name);
+void check_property_name(std::string_view name);
+
+bool has_control_character(std::string_view text);
+
+// A control character or one of / \ # ?
+bool has_forbidden_key_character(std::string_view key);
+
+}  // namespace lazulite

@@ -1,0 +1,92 @@
+#include "odata/properties.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "odata/error.h"
+#include "odata/json_text.h"
+#include "odata/limits.h"
+#include "odata/names.h"
+#include "odata/text.h"
+
+namespace lazulite {
+
+std::string pack_properties(std::span<const Property> properties) {
+  if (properties.empty()) return {};
+  if (properties.size() > limits::custom_properties_max) {
+    throw ApiError(errors::too_many_properties,
+                   fmt::format("the entity has {} properties of its own; the limit is {}",
+                               properties.size(), limits::custom_properties_max));
+  }
+  std::size_t entry_bytes = 0;
+  for (const auto& [name, value] : properties) {
+    check_property_name(name);
+    entry_bytes += sizeof(std::uint16_t) + name.size() + value.bytes.size();
+  }
+  const auto size_with = [&](std::size_t width) {
+    return PropertiesView::header_bytes + width * (properties.size() + 1) + entry_bytes;
+  };
+  const std::size_t width = size_with(2) <= std::numeric_limits<std::uint16_t>::max() ? 2 : 4;
+
+  std::string packed(size_with(width), '\0');
+  packed[0] = static_cast<char>(properties.size());
+  packed[1] = static_cast<char>(width);
+  char* offsets = packed.data() + PropertiesView::header_bytes;
+  char* entry = packed.data() + packed.size() - entry_bytes;
+  const auto note_offset = [&] {
+    const auto offset = static_cast<std::uint32_t>(entry - packed.data());
+    offsets = width == 2 ? write_raw(offsets, bytes_of(static_cast<std::uint16_t>(offset)))
+                         : write_raw(offsets, bytes_of(offset));
+  };
+  for (const auto& [name, value] : properties) {
+    note_offset();
+    const auto tag = static_cast<std::uint16_t>(name.size() << PropertiesView::type_bits |
+                                                static_cast<unsigned>(value.type));
+    entry = write_raw(write_raw(write_raw(entry, bytes_of(tag)), name), value.bytes);
+  }
+  note_offset();
+  return packed;
+}
+
+bool PropertiesView::is_well_formed() const {
+  if (packed_.empty()) return true;
+  if (packed_.size() < header_bytes || (packed_[1] != 2 && packed_[1] != 4)) return false;
+  const std::size_t first_entry = header_bytes + (packed_[1] == 2 ? 2 : 4) * (size() + 1);
+  if (first_entry > packed_.size() || offset(0) != first_entry) return false;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const std::size_t name_start = offset(index) + sizeof(std::uint16_t);
+    const std::size_t end = offset(index + 1);
+    if (end > packed_.size() || name_start > end ||
+        name_start + (load<std::uint16_t>(&packed_[offset(index)]) >> type_bits) > end) {
+      return false;
+    }
+    const auto [name, value] = (*this)[index];
+    const std::size_t expected = fixed_size(value.type);
+    if (!is_utf8(name) || (expected != 0 && value.bytes.size() != expected) ||
+        (value.type == EdmType::string && !is_utf8(value.bytes)) ||
+        (value.type == EdmType::datetime && !is_storable(value.as<DateTime>()))) {
+      return false;
+    }
+  }
+  return offset(size()) == packed_.size();
+}
+
+std::vector<Property> PropertiesView::to_vector() const {
+  std::vector<Property> properties(size());
+  for (std::size_t index = 0; index < size(); ++index) properties[index] = (*this)[index];
+  return properties;
+}
+
+std::string merge_properties(PropertiesView base, PropertiesView changes) {
+  auto merged = changes.to_vector();
+  for (std::size_t index = 0; index < base.size(); ++index) merged.push_back(base[index]);
+  std::ranges::stable_sort(merged, [](const Property& left, const Property& right) {
+    return compare_utf16(left.name, right.name) < 0;
+  });
+  merged.erase(std::ranges::unique(merged, {}, &Property::name).begin(), merged.end());
+  return pack_properties(merged);
+}
+
+}  // namespace lazulite
