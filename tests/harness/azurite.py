@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .service import Service
+from .tools import CACHE, conda_package
 
 VERSION = "3.37.0"
 NODE_MAJOR = 22
-CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "lazulite"
 
 
 class Azurite(Service):
@@ -51,14 +51,7 @@ def _node() -> Path:
         version = subprocess.check_output([found, "-p", "process.versions.node"], text=True)
         if int(version.partition(".")[0]) >= NODE_MAJOR:
             return Path(found)
-    prefix = CACHE / f"node-{NODE_MAJOR}"
-    if not (prefix / "bin/node").exists():
-        if not shutil.which("micromamba"):
-            raise RuntimeError(f"Azurite needs Node.js {NODE_MAJOR} or later, or micromamba to get it")
-        print(f"Installing Node.js {NODE_MAJOR} in {prefix}", flush=True)
-        subprocess.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix,
-                        "--channel", "conda-forge", f"nodejs={NODE_MAJOR}"], check=True)
-    return prefix / "bin/node"
+    return conda_package("nodejs", NODE_MAJOR) / "bin/node"
 
 
 def _free_port() -> int:
