@@ -45,6 +45,8 @@ endfunction()
 find_c_library(lmdb)
 find_c_library(csv)
 
+add_subdirectory(tests/bench/floors)
+
 # A room is a library made of every source file under its folder.
 function(add_room name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)

@@ -129,6 +129,10 @@ class Client:
 
     def batch(self, operations: Iterable[Operation]) -> Reply:
         """Sends one changeset. `Reply.parts` has the outcome of its operations."""
+        return self.call("POST", "/$batch", *self.frame_batch(operations))
+
+    def frame_batch(self, operations: Iterable[Operation]) -> tuple[bytes, dict[str, str]]:
+        """The body and headers that `batch` sends."""
         batch, changeset = f"batch_{uuid.uuid4()}", f"changeset_{uuid.uuid4()}"
         body = [f"--{batch}\r\nContent-Type: multipart/mixed; boundary={changeset}\r\n\r\n".encode()]
         for operation in operations:
@@ -139,8 +143,7 @@ class Client:
                     *(f"{name}: {value}" for name, value in headers.items()), "", ""]
             body += ["\r\n".join(head).encode(), _encode(operation.body) or b"", b"\r\n"]
         body.append(f"--{changeset}--\r\n--{batch}--\r\n".encode())
-        return self.call("POST", "/$batch", b"".join(body),
-                         {"Content-Type": f"multipart/mixed; boundary={batch}"})
+        return b"".join(body), {"Content-Type": f"multipart/mixed; boundary={batch}"}
 
     def pages(self, table: str, **options: str | int) -> Iterator[Reply]:
         """Every page of a query. `options` are filter, select and top, without the dollar sign."""

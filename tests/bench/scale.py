@@ -1,0 +1,138 @@
+"""Fills one table to each size in turn, and measures what should not depend on that size."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from harness.client import BATCH_SIZE_MAX, Client
+
+from .contender import LazuliteContender
+from .figure import Figure, number, print_heading, print_row
+from .machine import anonymous_mebibytes, bytes_on_disk
+from .reading import POINTS, QUERIES, Reads
+from .timing import milliseconds, start_milliseconds
+from .tracks import NO_MATCH, TRACK_ROWS, Tracks, position
+from .writing import check_count, count_rows, fix_inserts
+from .wrk import UNTIL_DONE, Outcome
+
+ROWS_MIN = 10_000
+ROWS_DROPPED_MAX = 10_000_000
+DISK_BYTES_PER_ROW_MAX = 300
+DEVICES_PER_LOAD = 5000  # Each load is signed afresh, long before its signatures expire.
+RESTARTS = 5
+
+Measures = Iterator[tuple[str, object]]
+
+
+def run(sizes: list[int], seconds: int) -> None:
+    needed, free = sizes[-1] * DISK_BYTES_PER_ROW_MAX, shutil.disk_usage(tempfile.gettempdir()).free
+    if needed > free:
+        sys.exit(f"{sizes[-1]:,} rows need {needed / 1e9:.0f} GB of disk, "
+                 f"and {free / 1e9:.0f} GB are free")
+    contender = LazuliteContender(seconds)
+    columns = []
+    with tempfile.TemporaryDirectory() as data:
+        for before, size in zip([0, *sizes], sizes):
+            column = {}
+            for name, value in _grow_and_measure(contender, Path(data), before, size):
+                print(f"{size:,} rows: {name}: {value}", file=sys.stderr, flush=True)
+                column[name] = value
+            columns.append(column)
+    print_heading(["Rows", *(f"{size:,}" for size in sizes)])
+    for name in columns[0]:
+        print_row([name, *(column[name] for column in columns)])
+
+    size = min(sizes[-1], ROWS_DROPPED_MAX)
+    print()
+    print_heading([f"Dropping a table of {size:,} rows", "Lazulite"])
+    for row in _drop(contender, size):
+        print_row(row)
+
+
+def _tracks(size: int) -> Tracks:
+    return Tracks("positions", size // TRACK_ROWS, position)
+
+
+def _ingest(client: Client, before: int, size: int) -> Figure:
+    if not before:
+        client.create_table(_tracks(size).table)
+    devices = range(before // TRACK_ROWS, size // TRACK_ROWS)
+    seconds = sum(_tracks(size).fill(client, devices[start:start + DEVICES_PER_LOAD])
+                  for start in range(0, len(devices), DEVICES_PER_LOAD))
+    # A batch is stored whole or not at all, and has one row with this speed.
+    batches = count_rows(client, _tracks(size).table, filter="Speed eq 0.5")
+    assert batches * BATCH_SIZE_MAX == size, f"{batches} batches are stored, for {size} rows"
+    return Figure((size - before) / seconds, "rows/s")
+
+
+def _grow_and_measure(contender: LazuliteContender, data: Path, before: int, size: int) -> Measures:
+    tracks = _tracks(size)
+    with contender.start("--data", data) as server, server.client() as client:
+        yield "Ingest, from the size before", _ingest(client, before, size)
+        yield from _keyed_queries(client, tracks, contender.seconds)
+        yield from _table_scan(client, tracks, contender.seconds)
+        yield "Anonymous memory", Figure(anonymous_mebibytes(server.pid), "MiB")
+        yield "Disk for each row", Figure(bytes_on_disk(data) / size, "bytes")
+        client.close()
+        server.stop()
+        path = tracks.point(Random(0)).path
+        restarts = (start_milliseconds(server, server.directory, path) for _ in range(RESTARTS))
+        yield "Restart to first reply", Figure(median(restarts), "ms")
+
+
+def _keyed_queries(client: Client, tracks: Tracks, seconds: int) -> Measures:
+    for name, make, count, connections in [
+            ("Point read, 32 connections", tracks.point, POINTS, 32),
+            ("RowKey range of 100 rows", tracks.row_range, QUERIES, 8),
+            ("Partition scan, 1% match", tracks.partition_scan, QUERIES, 8)]:
+        reads = Reads(client, make, count, connections)
+        replace(reads.load, limit=count).run(UNTIL_DONE)  # Brings its rows into the page cache.
+        yield name, _with_latency(reads.time([seconds]))
+        client.close()
+
+
+def _table_scan(client: Client, tracks: Tracks, seconds: int) -> Measures:
+    times = [perf_counter()]
+    for page in client.pages(tracks.table, filter=NO_MATCH):
+        times.append(perf_counter())
+        assert page.json()["value"] == [], "a row matched a filter that none can"
+    replies = [(end - start) * 1000 for start, end in pairwise(times)]
+    yield "Table scan, no match", Figure(tracks.rows / (times[-1] - times[0]), "rows/s")
+    yield "Its replies", (f"{len(replies)} (p50 {number(median(replies))} ms, "
+                          f"longest {number(max(replies))} ms)")
+    points = Reads(client, tracks.point, POINTS, connections=1)
+    with Reads(client, tracks.table_scan, QUERIES, connections=1).load.in_background():
+        yield "Point read during table scans", _with_latency(points.time([seconds]))
+
+
+def _drop(contender: LazuliteContender, size: int) -> Measures:
+    """On a server of its own, so that the freed pages do not flatter or slow the sizes above."""
+    table = _tracks(size).table
+    seconds = max(1, size // 1_000_000)  # About as long as reclaiming the rows takes.
+    with contender.start() as server, server.client() as client:
+        _ingest(client, 0, size)
+        calm, busy = client.create_table(), client.create_table()
+        before = fix_inserts(client, calm, connections=1).run(contender.seconds)
+        check_count(count_rows(client, calm), before)
+        yield "A lone client's inserts before", _with_longest(before)
+        drop = milliseconds(lambda: client.call("DELETE", f"/Tables('{table}')").expect(204))
+        yield "Reply to the drop", Figure(drop, "ms")
+        after = fix_inserts(client, busy, connections=1).run(seconds)
+        check_count(count_rows(client, busy), after)
+        client.call("GET", f"/{table}()").expect(404)
+        yield f"Its inserts in the next {seconds} s", _with_longest(after)
+
+
+def _with_latency(rate: Figure) -> str:
+    return f"{rate} (p50 {number(rate.p50_ms or 0)} ms, p99 {number(rate.p99_ms or 0)} ms)"
+
+
+def _with_longest(outcome: Outcome) -> str:
+    return f"{_with_latency(outcome.rate())}, longest {number(outcome.max_ms)} ms"
