@@ -57,3 +57,5 @@ function(add_room name)
 endfunction()
 
 add_room(odata PUBLIC Boost::headers fmt::fmt PRIVATE simdjson::simdjson pugixml::pugixml OpenSSL::Crypto)
+add_room(auth PUBLIC lazulite_odata PRIVATE OpenSSL::Crypto simdjson::simdjson)
+add_room(storage PUBLIC lazulite_odata Threads::Threads PRIVATE lmdb::lmdb)

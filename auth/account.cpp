@@ -1,0 +1,98 @@
+#include "auth/account.h"
+
+#include <fmt/core.h>
+#include <openssl/core_names.h>
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+
+#include <array>
+#include <memory>
+#include <stdexcept>
+
+#include "odata/encoding.h"
+#include "odata/text.h"
+
+namespace lazulite {
+namespace {
+
+constexpr std::size_t account_name_max = 63;
+
+using MacContext = std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)>;
+
+MacContext make_hmac_sha256() {
+  const std::unique_ptr<EVP_MAC, decltype(&EVP_MAC_free)> mac(
+      EVP_MAC_fetch(nullptr, "HMAC", nullptr), EVP_MAC_free);
+  MacContext context(mac ? EVP_MAC_CTX_new(mac.get()) : nullptr, EVP_MAC_CTX_free);
+  std::string digest = "SHA256";
+  const std::array parameters{
+      OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest.data(), 0),
+      OSSL_PARAM_construct_end()};
+  if (!context || EVP_MAC_CTX_set_params(context.get(), parameters.data()) != 1) {
+    throw std::runtime_error("OpenSSL has no HMAC-SHA256");
+  }
+  return context;
+}
+
+const unsigned char* as_bytes(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
+}  // namespace
+
+SigningKey::SigningKey(std::string_view base64) : bytes_(base64_decode(base64).value_or("")) {
+  if (bytes_.empty()) throw std::invalid_argument("an account key must be base64");
+}
+
+std::string SigningKey::sign(std::string_view text) const {
+  // Looking up the algorithm costs several times what a signature does.
+  thread_local const MacContext context = make_hmac_sha256();
+  std::array<unsigned char, 32> digest{};
+  if (EVP_MAC_init(context.get(), as_bytes(bytes_), bytes_.size(), nullptr) != 1 ||
+      EVP_MAC_update(context.get(), as_bytes(text), text.size()) != 1 ||
+      EVP_MAC_final(context.get(), digest.data(), nullptr, digest.size()) != 1) {
+    throw std::runtime_error("OpenSSL could not compute an HMAC");
+  }
+  return base64_encode({reinterpret_cast<const char*>(digest.data()), digest.size()});
+}
+
+std::string SigningKey::base64() const { return base64_encode(bytes_); }
+
+bool Account::has_signed(std::string_view text, std::string_view signature) const {
+  return std::ranges::any_of(keys, [&](const SigningKey& key) {
+    const auto expected = key.sign(text);
+    return expected.size() == signature.size() &&
+           CRYPTO_memcmp(expected.data(), signature.data(), expected.size()) == 0;
+  });
+}
+
+bool Account::is_development() const {
+  return name == development_account_name && keys.front().base64() == development_account_key;
+}
+
+Account development_account() {
+  return {std::string(development_account_name), {SigningKey(development_account_key)}};
+}
+
+Account parse_account(std::string_view text) {
+  const auto fields = split_list(text, ':');
+  if (fields.size() < 2 || fields.size() > 3) {
+    throw std::invalid_argument("an account is NAME:KEY or NAME:KEY:KEY2");
+  }
+  const auto name = fields.front();
+  // Azure's rule is stricter, but Azurite's users have such names.
+  if (name.size() > account_name_max || !is_alphanumeric(name.front()) ||
+      name.ends_with("-secondary") || !std::ranges::all_of(name, [](char c) {
+        return is_alphanumeric(c) || c == '-' || c == '_';
+      })) {
+    throw std::invalid_argument(
+        fmt::format("an account name has up to {} letters, digits, - and _, and does not end in "
+                    "-secondary",
+                    account_name_max));
+  }
+  Account account{std::string(name)};
+  for (std::size_t index = 1; index < fields.size(); ++index)
+    account.keys.emplace_back(fields[index]);
+  return account;
+}
+
+}  // namespace lazulite

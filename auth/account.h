@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lazulite {
+
+// The public account behind UseDevelopmentStorage=true.
+inline constexpr std::string_view development_account_name = "devstoreaccount1";
+inline constexpr std::string_view development_account_key =
+    "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
+
+// An account key. Safe to share between threads.
+class SigningKey {
+ public:
+  // Throws std::invalid_argument, which does not quote the key.
+  explicit SigningKey(std::string_view base64);
+
+  // base64(HMAC-SHA256(key, text))
+  std::string sign(std::string_view text) const;
+
+  std::string base64() const;
+
+ private:
+  std::string bytes_;
+};
+
+struct Account {
+  std::string name;
+  std::vector<SigningKey> keys;  // one or two
+
+  // Whether either key made the signature, in a time that does not tell how nearly.
+  bool has_signed(std::string_view text, std::string_view signature) const;
+
+  // Whether the name and the first key are the public ones, and so may be shown.
+  bool is_development() const;
+};
+
+Account development_account();
+
+// Reads NAME:KEY[:KEY2]. Throws std::invalid_argument, which quotes no key.
+Account parse_account(std::string_view text);
+
+}  // namespace lazulite

@@ -1,0 +1,51 @@
+#include "auth/authenticate.h"
+
+#include "auth/bearer.h"
+#include "auth/shared_key.h"
+#include "odata/api_version.h"
+#include "odata/error.h"
+#include "odata/text.h"
+
+namespace lazulite {
+namespace {
+
+Grant verify_bearer(const RequestFacts& request, const AuthOptions& options,
+                    std::string_view token) {
+  if (!options.allow_bearer_tokens || !request.is_https) {
+    throw ApiError(errors::authentication_failed, "bearer tokens need --oauth basic and HTTPS");
+  }
+  if (auto fault = find_token_fault(token, request.account_name, request.now)) {
+    const bool challenge = request.headers.get("x-ms-version") >= api_version::bearer_challenge;
+    throw ApiError(challenge ? errors::bearer_challenge : errors::authentication_failed,
+                   std::move(*fault));
+  }
+  return {Grant::Source::bearer_token};
+}
+
+}  // namespace
+
+bool has_credentials(const Headers& headers, const QueryString& query) {
+  return headers.find("Authorization") || query.find("sig");
+}
+
+Grant authenticate(const RequestFacts& request, const Account& account, const AuthOptions& options,
+                   const PolicyLookup& policies) {
+  if (auto header = request.headers.find("Authorization")) {
+    const auto scheme = take_until(*header, ' ');
+    if (equals_ignoring_case(scheme, "Bearer"))
+      return verify_bearer(request, options, trim(*header));
+    if (scheme != "SharedKey" && scheme != "SharedKeyLite") {
+      throw ApiError(errors::invalid_authentication,
+                     "the schemes are SharedKey, SharedKeyLite and Bearer");
+    }
+    verify_shared_key(request, account, scheme == "SharedKeyLite", trim(*header));
+    return {Grant::Source::account_key};
+  }
+  if (request.query.find("sig")) return verify_sas(request, account, policies);
+  if (options.allow_anonymous) return {Grant::Source::anonymous};
+  throw ApiError(errors::authentication_failed,
+                 "no credentials: sign the request, add a SAS from `lazulite sas`, or start the "
+                 "server with --anonymous");
+}
+
+}  // namespace lazulite

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "odata/datetime.h"
+#include "storage/serial.h"
+
+namespace lazulite {
+
+struct Table {
+  TableId id;
+  std::string name;      // in the letter case it was created with
+  std::string policies;  // a SignedIdentifiers document, or empty
+};
+
+// Kept up to date by every write.
+struct PartitionSize {
+  std::int64_t rows = 0;
+  std::int64_t billed_bytes = 0;
+};
+
+// An account that was made as a copy of another: a fork or a snapshot.
+struct Branch {
+  std::string account;
+  std::string parent;  // the account that it is a copy of
+  std::string owner;   // the configured account at the top of that line, whose keys it has
+  DateTime created;
+  std::optional<DateTime> expires;
+};
+
+// The account that holds a snapshot. No URL can name it.
+inline std::string snapshot_account(std::string_view account, std::string_view name) {
+  return std::string(account).append("/").append(name);
+}
+
+// Accounts that start with this are being filled, and are dropped at the next start.
+inline constexpr std::string_view draft_prefix = "/draft-";
+
+}  // namespace lazulite

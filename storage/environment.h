@@ -1,0 +1,53 @@
+#pragma once
+
+#include <dirent.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "storage/lmdb_handles.h"
+
+namespace lazulite {
+
+inline constexpr int format_version = 1;
+inline constexpr std::string_view data_file_name = "data.mdb";
+
+// An open data folder. A folder that is refused, with a StorageError, is left as it was.
+class Environment {
+ public:
+  // For a server: creates what is missing, and keeps other servers out.
+  static Environment open(const std::filesystem::path& folder);
+
+  // Works beside a running server.
+  static Environment open_read_only(const std::filesystem::path& folder);
+
+  // On a temporary file that has no name and is never synced.
+  static Environment open_in_memory();
+
+  lmdb::Txn begin_read() const { return {handle(), dbs_, MDB_RDONLY}; }
+  lmdb::Txn begin_write() const { return {handle(), dbs_, 0}; }
+  MDB_env* handle() const { return env_.get(); }
+
+ private:
+  struct Close {
+    void operator()(MDB_env* env) const { mdb_env_close(env); }
+    void operator()(DIR* folder) const { closedir(folder); }
+  };
+  using Folder = std::unique_ptr<DIR, Close>;
+
+  Environment(const std::filesystem::path& path, unsigned flags);
+
+  static Folder lock(const std::filesystem::path& folder);
+  void initialize();
+  void verify();
+  void open_databases(lmdb::Txn& txn, unsigned flags);
+
+  Folder locked_folder_;
+  std::unique_ptr<MDB_env, Close> env_;
+  lmdb::DbHandles dbs_{};
+};
+
+// Makes a new or renamed entry of the folder survive a power cut.
+void sync_folder(const std::filesystem::path& folder);
+
+}  // namespace lazulite

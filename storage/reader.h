@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "odata/entity.h"
+#include "odata/plan.h"
+#include "storage/catalog.h"
+
+namespace lazulite {
+
+struct EntityKey {
+  std::string partition_key;
+  std::string row_key;
+};
+
+struct ScanLimits {
+  std::size_t rows;  // to return
+  std::size_t work;  // in small rows read: large rows and long filters count for more
+};
+
+struct ScanResult {
+  std::size_t rows_read = 0;
+  std::size_t rows_returned = 0;
+  std::optional<EntityKey> next;  // where to go on; none at the end of the plan
+};
+
+// The store as of one commit, for one thread at a time. Keep it briefly: while it lives, the pages
+// that later commits free cannot be reused. Views given to a callback last for that call alone.
+// Every member can throw StorageError.
+class Reader {
+ public:
+  explicit Reader(lmdb::Txn&& txn);
+  Reader(Reader&& other) noexcept;
+  ~Reader();
+
+  // Table names match in any letter case.
+  std::optional<Table> find_table(std::string_view account, std::string_view name) const;
+
+  // In order of lower-cased name, from `first` on, while `visit` returns true.
+  void for_each_table(std::string_view account, std::string_view first,
+                      const std::function<bool(const Table&)>& visit) const;
+  std::vector<Table> tables(std::string_view account) const;
+
+  // Empty until they are set.
+  std::string service_properties(std::string_view account) const;
+
+  std::optional<Branch> find_branch(std::string_view account) const;
+  std::vector<Branch> branches(std::string_view account_prefix = {}) const;
+
+  // Calls `visit` if the entity exists, and says whether it does.
+  bool get(TableId table, std::string_view partition_key, std::string_view row_key,
+           const std::function<void(const EntityView&)>& visit) const;
+
+  // Gives `take` the plan's matches in order, until a limit is reached or it returns false.
+  ScanResult scan(TableId table, const Plan& plan, ScanLimits limits,
+                  const std::function<bool(const EntityView&)>& take) const;
+
+  // In UTF-8 order of their keys. Costs the number of partitions, not of rows.
+  void for_each_partition(TableId table,
+                          const std::function<void(std::string_view, PartitionSize)>& visit) const;
+
+  // For this room's own use.
+  lmdb::Txn& txn() const { return *txn_; }
+
+ private:
+  std::unique_ptr<lmdb::Txn> txn_;
+};
+
+}  // namespace lazulite

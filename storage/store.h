@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "storage/storage_error.h"
+#include "storage/transaction.h"
+
+namespace lazulite {
+
+class Environment;
+class Writer;
+
+// A unit of writing. Jobs that are waiting together share one transaction and one sync.
+struct Job {
+  // Runs on the writer's thread. It may throw ApiError, but only before it has changed anything.
+  std::function<void(Transaction&)> change;
+
+  // Runs there too, once the outcome is on disk, and must not throw or block. The error is the
+  // job's own, or an InternalError if the whole transaction failed and stored nothing.
+  std::function<void(std::optional<ApiError>)> done;
+};
+
+// All accounts' data. Every member can be called from any thread.
+class Store {
+ public:
+  // With no folder, nothing outlives the process. Throws StorageError.
+  explicit Store(const std::optional<std::filesystem::path>& folder, WallClock wall_clock = now);
+
+  // Finishes the jobs that were submitted.
+  ~Store();
+
+  // Sees every write that has been acknowledged, and never waits for one.
+  Reader read() const;
+
+  void submit(Job job);
+
+  // Submits a job, waits for it, and throws its error. Not for I/O threads or jobs.
+  void write(const std::function<void(Transaction&)>& change);
+
+ private:
+  std::unique_ptr<Environment> environment_;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace lazulite
