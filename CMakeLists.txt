@@ -59,3 +59,17 @@ endfunction()
 add_room(odata PUBLIC Boost::headers fmt::fmt PRIVATE simdjson::simdjson pugixml::pugixml OpenSSL::Crypto)
 add_room(auth PUBLIC lazulite_odata PRIVATE OpenSSL::Crypto simdjson::simdjson)
 add_room(storage PUBLIC lazulite_odata Threads::Threads PRIVATE lmdb::lmdb)
+add_room(server PUBLIC lazulite_auth lazulite_storage
+                PRIVATE CLI11::CLI11 csv::csv OpenSSL::SSL simdjson::simdjson)
+set_property(SOURCE server/commands/command_line.cpp
+             PROPERTY COMPILE_DEFINITIONS LAZULITE_VERSION="${PROJECT_VERSION}")
+
+add_executable(lazulite server/main.cpp)
+target_link_libraries(lazulite PRIVATE lazulite_server)
+
+find_package(Catch2 CONFIG QUIET)
+find_package(rapidcheck CONFIG QUIET)
+if(Catch2_FOUND AND rapidcheck_FOUND)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

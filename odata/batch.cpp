@@ -92,9 +92,11 @@ std::vector<BatchPart> parse_batch(std::string_view content_type, std::string_vi
   return parts;
 }
 
-BatchWriter::BatchWriter(Direction direction)
+BatchWriter::BatchWriter(Direction direction, std::size_t expected_bytes)
     : boundary_suffix_(direction == Direction::response ? "response" : ""),
-      batch_boundary_(fmt::format("batch{}_{}", boundary_suffix_, random_guid())) {}
+      batch_boundary_(fmt::format("batch{}_{}", boundary_suffix_, random_guid())) {
+  body_.reserve(expected_bytes);
+}
 
 std::string BatchWriter::content_type() const {
   return "multipart/mixed; boundary=" + batch_boundary_;

@@ -30,7 +30,7 @@ class BatchWriter {
  public:
   enum class Direction { request, response };
 
-  explicit BatchWriter(Direction direction);
+  explicit BatchWriter(Direction direction, std::size_t expected_bytes = 0);
 
   std::string content_type() const;
 

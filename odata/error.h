@@ -54,6 +54,7 @@ inline constexpr ErrorKind cors_preflight_failure{403, "CorsPreflightFailure", "
 inline constexpr ErrorKind resource_not_found{404, "ResourceNotFound", "The specified resource does not exist."};
 inline constexpr ErrorKind table_not_found{404, "TableNotFound", "The table specified does not exist."};
 inline constexpr ErrorKind method_not_allowed{405, "MethodNotAllowed", "The requested method is not allowed on the specified resource."};
+inline constexpr ErrorKind request_timeout{408, "RequestTimeout", "The request was not received within the permitted time."};
 inline constexpr ErrorKind table_exists{409, "TableAlreadyExists", "The table specified already exists."};
 inline constexpr ErrorKind table_being_deleted{409, "TableBeingDeleted", "The specified table is being deleted. Try operation later."};
 inline constexpr ErrorKind entity_exists{409, "EntityAlreadyExists", "The specified entity already exists."};

@@ -1,0 +1,29 @@
+#include "server/commands/serve.h"
+
+#include <csignal>
+#include <iostream>
+
+#include "server/commands/greeting.h"
+#include "server/routing/router.h"
+
+namespace lazulite {
+
+void serve(const ServeOptions& options) {
+  // A closed log pipe and a file size limit are errors to report, not reasons to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  AccessLog log(options.quiet, options.log_file);
+  // The port comes first, so that a busy one leaves no new folder behind.
+  HttpServer server(options.listen, log);
+  Store store(options.in_memory ? std::nullopt
+                                : std::optional<std::filesystem::path>(options.data_folder));
+  Router router(
+      store, {{options.accounts, options.path_style_only}, options.auth, options.listen.threads});
+
+  server.run([&router](const Request& request,
+                       Respond respond) { router.handle(request, std::move(respond)); },
+             [&] { std::cout << greeting(options, server.port()) << std::flush; });
+}
+
+}  // namespace lazulite

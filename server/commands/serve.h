@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "auth/authenticate.h"
+#include "server/transport/http_server.h"
+
+namespace lazulite {
+
+struct ServeOptions {
+  ListenOptions listen;
+  std::string data_folder = "./lazulite-data";
+  bool in_memory = false;
+  bool quiet = false;
+  std::string log_file;
+  std::vector<Account> accounts;
+  bool path_style_only = false;
+  AuthOptions auth;
+};
+
+// Runs the server until it is told to stop.
+void serve(const ServeOptions& options);
+
+}  // namespace lazulite

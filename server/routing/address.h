@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "auth/account.h"
+#include "server/transport/message.h"
+#include "storage/reader.h"
+
+namespace lazulite {
+
+// Which account a request is for, and how it was addressed.
+struct Address {
+  const Account* owner = nullptr;  // whose keys sign for it
+  std::string account;             // the owner's name, or a fork's
+  std::string origin;              // the scheme and the host
+  std::string base_url;            // the origin, and the account if that is in the path
+  std::string_view path;           // under the account, still escaped
+  bool is_secondary = false;
+
+  bool is_fork() const { return account != owner->name; }
+};
+
+struct AddressOptions {
+  std::vector<Account> accounts;
+  bool path_style_only = false;
+};
+
+// The account is the host's first label if that names one, and otherwise the path's first segment.
+// Throws ApiError.
+Address resolve_address(const Request& request, std::string_view path,
+                        const AddressOptions& options, const Reader& reader);
+
+}  // namespace lazulite

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "auth/authenticate.h"
+#include "server/routing/call.h"
+#include "server/table/table_service.h"
+#include "storage/store.h"
+
+namespace lazulite {
+
+struct RouterOptions {
+  AddressOptions addressing;
+  AuthOptions auth;
+  unsigned scan_threads = 1;
+};
+
+// The way of every request: to its account, through authentication, to the service that answers it.
+class Router {
+ public:
+  Router(Store& store, RouterOptions options);
+
+  // The transport's Handler.
+  void handle(const Request& request, Respond respond);
+
+ private:
+  void route(const CallPtr& call);
+  void authenticate_call(Call& call, std::string_view path) const;
+
+  Store& store_;
+  const RouterOptions options_;
+  TableService tables_;
+};
+
+}  // namespace lazulite

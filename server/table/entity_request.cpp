@@ -1,0 +1,135 @@
+#include "server/table/entity_request.h"
+
+#include <fmt/core.h>
+
+#include "odata/continuation.h"
+#include "odata/entity_parser.h"
+#include "odata/limits.h"
+#include "odata/names.h"
+
+namespace lazulite {
+namespace {
+
+Write::Kind write_kind(const EntityRequest& request) {
+  const auto method = request.method;
+  if (request.resource.kind == Resource::Kind::entities) {
+    if (method == "POST") return Write::Kind::insert;
+  } else if (request.resource.kind == Resource::Kind::entity) {
+    if (method == "PUT") return Write::Kind::replace;
+    if (method == "MERGE" || method == "PATCH") return Write::Kind::merge;
+    if (method == "DELETE") return Write::Kind::remove;
+  }
+  throw ApiError(
+      errors::method_not_allowed,
+      "POST to a table to insert; PUT, MERGE or DELETE table(PartitionKey='...',RowKey='...')");
+}
+
+Precondition read_precondition(const Headers& headers, Write::Kind kind) {
+  if (kind == Write::Kind::insert) return {};
+  const auto if_match = headers.get("If-Match");
+  if (headers.find("If-None-Match") && (kind != Write::Kind::merge || !if_match.empty())) {
+    throw ApiError(errors::invalid_input, "If-None-Match has no meaning for this write");
+  }
+  if (!if_match.empty()) return parse_if_match(if_match);
+  if (kind == Write::Kind::remove)
+    throw ApiError(errors::missing_header, "a delete needs If-Match: an ETag, or *");
+  return {};
+}
+
+void check_addressed_keys(const Write& write) {
+  for (const std::string& key :
+       {std::cref(write.entity.partition_key), std::cref(write.entity.row_key)}) {
+    if (has_forbidden_key_character(key)) {
+      throw ApiError(errors::out_of_range,
+                     fmt::format("the key '{}' holds # ? or a control character", excerpt(key)));
+    }
+    if (!write.is_upsert() && key.size() > limits::key_units_max &&
+        utf16_units(key) > limits::key_units_max) {
+      throw ApiError(errors::resource_not_found,
+                     fmt::format("no key has over {} characters", limits::key_units_max));
+    }
+  }
+}
+
+EntityKey read_continuation(const QueryString& query) {
+  const auto partition = query.find("NextPartitionKey");
+  const auto row = query.find("NextRowKey");
+  if (row && !partition) throw ApiError(errors::invalid_input, "NextRowKey needs NextPartitionKey");
+  return {partition ? decode_token(*partition) : "", row ? decode_token(*row) : ""};
+}
+
+}  // namespace
+
+std::string_view effective_method(std::string_view method, const Headers& headers) {
+  std::optional<std::string_view> tunnelled;
+  for (const auto& [name, value] : headers) {
+    if (!equals_ignoring_case(name, "X-HTTP-Method")) continue;
+    if (tunnelled || contains(value, ",")) throw ApiError(errors::override_count);
+    tunnelled = value;
+  }
+  if (!tunnelled) return method;
+  if (method != "POST") throw ApiError(errors::override_without_post);
+  if (*tunnelled != "MERGE" && *tunnelled != "PATCH" && *tunnelled != "PUT" &&
+      *tunnelled != "DELETE") {
+    throw ApiError(errors::override_value, "X-HTTP-Method is MERGE, PATCH, PUT or DELETE");
+  }
+  return *tunnelled;
+}
+
+void check_addressed_table(std::string_view table) {
+  // Storage Explorer probes for Azure's own tables.
+  if (table.starts_with("$Metrics"))
+    throw ApiError(errors::table_not_found, "there are no metrics tables");
+  check_table_name(table);
+}
+
+void parse_entity_read(Call& call, EntityRequest& request) {
+  Resource& resource = request.resource;
+  call.grant.require(Action::read_entities, resource.table);
+  check_addressed_table(resource.table);
+
+  Operation& operation = call.operation;
+  operation.table = std::move(resource.table);
+  operation.options = parse_query_options(request.query);
+  operation.page_rows = operation.options.top;
+  if (resource.kind == Resource::Kind::entities) {
+    operation.kind = Operation::Kind::query_entities;
+    operation.key = read_continuation(request.query);
+    return;
+  }
+  if (has_control_character(resource.partition_key) || has_control_character(resource.row_key)) {
+    throw ApiError(errors::invalid_uri, "a key cannot hold a control character");
+  }
+  operation.kind = Operation::Kind::get_entity;
+  operation.key = {std::move(resource.partition_key), std::move(resource.row_key)};
+}
+
+Write parse_entity_write(const Call& call, EntityRequest& request, ReplyStyle& style) {
+  Resource& resource = request.resource;
+  Write write{write_kind(request)};
+  write.precondition = read_precondition(request.headers, write.kind);
+  check_addressed_table(resource.table);
+
+  ParsedEntity body;
+  if (write.kind != Write::Kind::remove) {
+    style.prefer = requested_preference(request.headers);
+    require_json_body(request.headers, call.version);
+    body = parse_entity(request.body);
+  }
+  if (write.kind == Write::Kind::insert) {
+    write.entity = std::move(body).with_own_keys();
+    check_key_characters(write.entity.view());
+  } else {
+    // The keys in the URL win over any in the body.
+    write.entity = {std::move(resource.partition_key),
+                    std::move(resource.row_key),
+                    {},
+                    std::move(body.properties)};
+    check_addressed_keys(write);
+  }
+  call.grant.require(write, resource.table);
+  check_entity_limits(write.entity.view());
+  return write;
+}
+
+}  // namespace lazulite

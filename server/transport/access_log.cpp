@@ -1,0 +1,73 @@
+#include "server/transport/access_log.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "odata/datetime.h"
+#include "odata/encoding.h"
+
+namespace lazulite {
+namespace {
+
+constexpr std::size_t target_bytes_max = 2000;
+
+// Wherever it stands, as a mistyped URL may have it in the path.
+std::string without_signatures(std::string_view text) {
+  std::string hidden;
+  while (!text.empty()) {
+    const auto piece = std::string_view(text.begin(), std::ranges::find_if(text, [](char c) {
+                                          return c == '?' || c == '&' || c == ';';
+                                        }));
+    const auto name = piece.substr(0, piece.find('='));
+    const bool is_signature =
+        name != piece && equals_ignoring_case(percent_decode(name, true), "sig");
+    hidden += is_signature ? "sig=REDACTED" : piece;
+    hidden += text.substr(piece.size(), 1);
+    text.remove_prefix(std::min(text.size(), piece.size() + 1));
+  }
+  return hidden;
+}
+
+std::string quotable(std::string_view target) {
+  std::string text;
+  for (const char c : printable(excerpt(without_signatures(target), target_bytes_max))) {
+    if (c == '"') text += '\\';
+    text += c;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string access_log_line(const Request& request, const Response& response) {
+  // "Sat, 02 Jan 2027 14:00:00 GMT"
+  const auto date = format_http_date(now());
+  return fmt::format("{} - - [{}/{}/{}:{} +0000] \"{} {} HTTP/1.1\" {} {}{}{}\n",
+                     request.client_address, date.substr(5, 2), date.substr(8, 3),
+                     date.substr(12, 4), date.substr(17, 8), excerpt(request.method),
+                     quotable(request.target), response.status, response.body.size(),
+                     response.detail.empty() ? "" : " ", without_signatures(response.detail));
+}
+
+AccessLog::AccessLog(bool quiet, const std::string& file)
+    : quiet_(quiet), console_(quiet ? STDERR_FILENO : STDOUT_FILENO) {
+  if (file.empty()) return;
+  file_.reset(std::fopen(file.c_str(), "ae"));
+  if (!file_)
+    throw std::system_error(errno, std::generic_category(), "cannot write the log " + file);
+  file_sink_.emplace(fileno(file_.get()));
+}
+
+void AccessLog::add(const Request& request, const Response& response) {
+  const bool to_console = !quiet_ || (response.status == errors::internal_error.status &&
+                                      contains(response.headers, errors::internal_error.code));
+  if (!to_console && !file_sink_) return;
+  const auto line = access_log_line(request, response);
+  if (to_console) console_.write(line);
+  if (file_sink_) file_sink_->write(line);
+}
+
+}  // namespace lazulite

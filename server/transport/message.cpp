@@ -1,0 +1,41 @@
+#include "server/transport/message.h"
+
+#include <boost/beast/http/status.hpp>
+
+namespace lazulite {
+namespace {
+
+// Clients refuse very long headers.
+constexpr std::size_t detail_bytes_max = 1000;
+
+}  // namespace
+
+void Response::set_detail(std::string_view cause) {
+  detail = printable(excerpt(cause, detail_bytes_max));
+  add_header("x-lazulite-detail", detail);
+}
+
+Response error_response(const ApiError& error, std::string_view content_type,
+                        std::string_view request_id) {
+  Response response{error.kind->status};
+  response.add_header("x-ms-error-code", error.kind->code);
+  if (!error.detail.empty()) response.set_detail(error.detail);
+  response.set_body(content_type, content_type == xml_content_type ? error_xml(error, request_id)
+                                                                   : error_json(error, request_id));
+  return response;
+}
+
+void append_status_line(std::string& out, int status) {
+  namespace http = boost::beast::http;
+  const auto reason = http::obsolete_reason(static_cast<http::status>(status));
+  out.append("HTTP/1.1 ").append(std::to_string(status)) += ' ';
+  out.append(reason.data(), reason.size()).append("\r\n");
+}
+
+std::string_view without_origin(std::string_view url) {
+  if (!url.starts_with("http://") && !url.starts_with("https://")) return url;
+  const auto path = url.find('/', url.find("//") + 2);
+  return path == std::string_view::npos ? "/" : url.substr(path);
+}
+
+}  // namespace lazulite
