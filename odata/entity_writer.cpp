@@ -106,13 +106,14 @@ std::string_view json_content_type(Metadata metadata) {
 }
 
 EntityWriter::EntityWriter(const JsonFormat& format, std::string_view table,
-                           std::span<const std::string> select)
+                           const Selection& select)
     : format_(format),
       table_(table),
-      select_(select),
-      select_hints_(select.size()),
+      select_(select.names),
+      select_text_(select.text),
+      select_hints_(select.names.size()),
       overhead_bytes_(format.base_url.size() + format.account.size() + 3 * table.size()) {
-  for (const auto& name : select) {
+  for (const auto& name : select_) {
     overhead_bytes_ += json_escape_growth * name.size() + member_overhead_bytes;
   }
 }
@@ -144,9 +145,9 @@ void EntityWriter::append_metadata_url(std::string& out, std::string_view suffix
   if (format_.metadata == Metadata::none) return;
   out.append(R"("odata.metadata":")").append(format_.base_url).append("/$metadata#");
   out.append(table_).append(suffix);
-  for (const auto& name : select_) {
-    const auto quoted = json_string(name);
-    out.append(&name == select_.data() ? "&$select=" : ",").append(quoted, 1, quoted.size() - 2);
+  if (select_text_) {
+    const auto quoted = json_string(*select_text_);
+    out.append("&$select=").append(quoted, 1, quoted.size() - 2);
   }
   out += "\",";
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,12 +20,17 @@ struct JsonFormat {
   std::string_view account;
 };
 
+// A $select.
+struct Selection {
+  std::vector<std::string> names;   // without repeats; empty for every property
+  std::optional<std::string> text;  // as it was given, for odata.metadata
+};
+
 // Writes the reply for one entity, or for a list of them.
 class EntityWriter {
  public:
-  // An empty `select` means every property.
-  EntityWriter(const JsonFormat& format, std::string_view table,
-               std::span<const std::string> select = {});
+  // What the arguments refer to must outlive the writer.
+  EntityWriter(const JsonFormat& format, std::string_view table, const Selection& select = {});
 
   std::string single(const EntityView& entity);
 
@@ -39,6 +45,7 @@ class EntityWriter {
   JsonFormat format_;
   std::string_view table_;
   std::span<const std::string> select_;
+  std::optional<std::string_view> select_text_;
   std::vector<std::size_t> select_hints_;
   std::size_t overhead_bytes_;  // the most that a row takes beyond its own names and values
 };

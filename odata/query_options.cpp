@@ -41,6 +41,7 @@ std::size_t parse_top(std::string_view text) {
 QueryOptions parse_query_options(const QueryString& query) {
   QueryOptions options{.top = limits::page_rows_max};
   for (const auto& [name, value] : query) {
+    if (name == "$select") options.select.text = value;
     if (!name.starts_with('$') || value.empty()) continue;
     if (query.get(name) != value) {
       throw ApiError(errors::invalid_input, fmt::format("{} is given twice", excerpt(name)));
@@ -48,7 +49,7 @@ QueryOptions parse_query_options(const QueryString& query) {
     if (name == "$filter") {
       options.filter = parse_filter(value);
     } else if (name == "$select") {
-      options.select = parse_select(value);
+      options.select.names = parse_select(value);
     } else if (name == "$top") {
       options.top = parse_top(value);
     } else if (name == "$orderby" || name == "$skip" || name == "$inlinecount" ||

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "odata/entity_writer.h"
 #include "odata/filter.h"
 #include "odata/query_string.h"
 
@@ -11,8 +8,8 @@ namespace lazulite {
 
 struct QueryOptions {
   Filter filter;
-  std::vector<std::string> select;  // without repeats; empty for every property
-  std::size_t top = 0;              // the page size
+  Selection select;
+  std::size_t top = 0;  // the page size
 };
 
 // Reads $filter, $select and $top. Throws ApiError, 501 for the options that Azure lacks.

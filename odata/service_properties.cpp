@@ -49,7 +49,8 @@ std::string_view required(pugi::xml_node parent, const char* name) {
 int read_number(pugi::xml_node parent, const char* name, int min, int max) {
   const auto number = parse_number<int>(required(parent, name));
   if (!number || *number < min || *number > max) {
-    throw_bad_value(name, fmt::format("must be {} to {}", min, max));
+    throw ApiError(errors::invalid_xml_document,
+                   fmt::format("<{}> must be {} to {}", name, min, max));
   }
   return *number;
 }
@@ -95,6 +96,9 @@ std::vector<std::string> read_list(pugi::xml_node rule, const char* name) {
     throw_bad_value(name, fmt::format("takes {} items, and {} that end in *", cors_items_max,
                                       cors_prefixes_max));
   }
+  // Azure lists the prefixes last.
+  std::ranges::stable_partition(items,
+                                [](const std::string& item) { return !item.ends_with('*'); });
   return items;
 }
 
