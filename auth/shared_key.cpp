@@ -52,11 +52,12 @@ void verify_shared_key(const RequestFacts& request, const Account& account, bool
   };
   // Some clients sign a path-style request to the secondary as if it went to the primary.
   const auto signed_as_primary = [&] {
-    const auto secondary = fmt::format("/{}{}", name, secondary_suffix);
-    return request.path.starts_with(secondary) &&
-           account.has_signed(
-               string_to_sign(fmt::format("/{}{}", name, request.path.substr(secondary.size()))),
-               credentials);
+    const auto primary = fmt::format("/{}", name);
+    if (!request.path.starts_with(fmt::format("{}{}", primary, secondary_suffix))) return false;
+    std::string path(request.path.substr(primary.size() + secondary_suffix.size()));
+    // Python's SDK has the primary's path there already.
+    if (path != primary + '/') path.insert(0, primary);
+    return account.has_signed(string_to_sign(path), credentials);
   };
   const auto text = string_to_sign(request.path);
   if (!account.has_signed(text, credentials) && !signed_as_primary()) {

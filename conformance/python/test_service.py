@@ -38,7 +38,7 @@ def test_six_cors_rules_are_too_many(service):
 
 
 def test_the_secondary_reports_replication(service):
-    """Reference: Get Table Service Stats."""
+    """Reference: Get Table Service Stats. SDK: the path is /ACCOUNT-secondary/ACCOUNT/."""
     replication = service.get_service_stats()["geo_replication"]
     assert replication["status"] == "live"
     assert replication["last_sync_time"].year >= 2024

@@ -66,7 +66,9 @@ Address resolve_address(const Request& request, std::string_view path,
   }
   address.base_url.reserve(address.origin.size() + 1 + segment.size());
   address.base_url.append(address.origin).append("/").append(segment);
-  address.path = under_segment;
+  // Python's SDK asks for stats at /ACCOUNT-secondary/ACCOUNT/.
+  const bool repeats_account = address.is_secondary && under_segment == address.account + '/';
+  address.path = repeats_account ? "" : under_segment;
   return address;
 }
 
