@@ -12,7 +12,7 @@ const promised = (service) => new Proxy({}, { get: (_, method) => promisify(serv
 
 const tableService = azure.createTableService(TABLE_CONNECTION_STRING);
 const service = promised(tableService);
-const row = (RowKey, properties) => ({ PartitionKey: "p", RowKey, ...properties });
+const row = (key, properties) => ({ PartitionKey: edm.String("p"), RowKey: edm.String(key), ...properties });
 const rowKeys = ({ entries }) => entries.map((entity) => entity.RowKey._);
 
 function tableTest(name, body) {

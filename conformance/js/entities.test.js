@@ -69,7 +69,9 @@ tableTest("of racing writers with one ETag, one wins", async (table) => {
 
 // Recorded (empty, quotes, percent signs) and reference (1,024 characters).
 tableTest("odd and long keys address their own entity", async (table) => {
-  for (const key of ["", " ", "o'clock", "%27", "a+b&c=d", "',RowKey='", "(日本語)", "🌍", "語".repeat(1024)]) {
+  // Replies repeat the escaped keys in headers, of which Node.js reads only 16 KiB.
+  const longKeys = ["k".repeat(1024), "語".repeat(300)];
+  for (const key of ["", " ", "o'clock", "%27", "a+b&c=d", "',RowKey='", "(日本語)", "🌍", ...longKeys]) {
     await table.createEntity({ partitionKey: key, rowKey: key, key });
     assert.equal((await table.getEntity(key, key)).key, key);
     await table.deleteEntity(key, key);

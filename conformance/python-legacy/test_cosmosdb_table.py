@@ -4,8 +4,8 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 from azure.common import AzureHttpError
-from azure.cosmosdb.table import (
-    AccessPolicy, EdmType, EntityProperty, TableBatch, TablePayloadFormat, TableService)
+from azure.cosmosdb.table import EdmType, EntityProperty, TableBatch, TablePayloadFormat, TableService
+from azure.cosmosdb.table.common.models import AccessPolicy
 
 CONNECTION_STRING = os.environ["TABLE_CONNECTION_STRING"]
 
