@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "odata/entity.h"
+#include "server/client/connection_string.h"
+#include "server/client/service_error.h"
+#include "server/transport/http_client.h"
+
+namespace lazulite {
+
+struct Patience {
+  std::chrono::milliseconds timeout = std::chrono::seconds(90);
+  int attempts = 18;  // about a minute of back-off
+};
+
+struct TableQuery {
+  std::string table;
+  std::string filter;
+  std::string select;              // a comma list
+  std::optional<std::size_t> top;  // a total, not a page size
+};
+
+// A client of any Table service, for one thread at a time. It backs off and tries again when the
+// service is busy or the connection breaks, but not when the very first connection fails. Every
+// call throws ServiceError or TransportError.
+class TableClient {
+ public:
+  explicit TableClient(Endpoint endpoint, Patience patience = {});
+
+  const Endpoint& endpoint() const { return endpoint_; }
+
+  // One signed request, whose reply is a 2xx. `path_and_query` is escaped, and starts with the
+  // slash behind the account. A POST that may have been carried out is not sent again.
+  HttpReply call(std::string_view method, std::string_view path_and_query,
+                 std::string_view body = {}, std::string_view content_type = "application/json");
+
+  std::vector<std::string> tables();
+
+  // Does nothing if the table exists.
+  void create_table(std::string_view table);
+
+  // Follows continuation tokens, and hands over the JSON of each entity.
+  void query(const TableQuery& query, const std::function<void(std::string_view)>& on_entity);
+
+  // Inserts or upserts entities of one partition, all or none. See batch_bytes for how many fit.
+  void write_batch(std::string_view table, Write::Kind kind, std::span<const Entity> entities);
+
+  // Whether an attempt of the latest request went unanswered, and so may have been carried out.
+  bool is_in_doubt() const { return in_doubt_; }
+
+ private:
+  HttpReply send(std::string_view method, std::string_view path_and_query, std::string_view body,
+                 std::string_view content_type);
+  HttpReply with_retries(bool may_repeat, const std::function<HttpReply()>& attempt);
+
+  Endpoint endpoint_;
+  int attempts_;
+  HttpClient http_;
+  bool has_connected_ = false;
+  bool in_doubt_ = false;
+};
+
+// At least what the entity adds to the body of a batch, which limits::body_bytes_max bounds.
+std::size_t batch_bytes(const Endpoint& endpoint, const Entity& entity);
+
+}  // namespace lazulite

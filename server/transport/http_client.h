@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "odata/headers.h"
+
+namespace lazulite {
+
+struct Origin {
+  bool tls = false;
+  std::string host;  // a name or an address, without brackets
+  std::string port;
+
+  // As in a Host header, and with the scheme before it.
+  std::string authority() const;
+  std::string url() const { return (tls ? "https://" : "http://") + authority(); }
+};
+
+struct HttpReply {
+  int status = 0;
+  std::vector<std::pair<std::string, std::string>> headers;
+  std::string body;
+
+  // Empty where there is no such header.
+  std::string_view header(std::string_view name) const;
+};
+
+struct TransportError : std::runtime_error {
+  enum class Kind {
+    unreachable,  // nothing was sent
+    untrusted,    // the certificate was refused, and nothing was sent
+    interrupted,  // the request may have been carried out
+  };
+
+  TransportError(Kind kind, const std::string& message) : runtime_error(message), kind(kind) {}
+
+  Kind kind;
+};
+
+// One blocking connection, opened on demand and kept alive. For one thread at a time. HTTPS checks
+// the certificate and its host name against OpenSSL's trust store, which SSL_CERT_FILE can name.
+class HttpClient {
+ public:
+  // `timeout` bounds each of connecting, sending and receiving.
+  HttpClient(Origin origin, std::chrono::milliseconds timeout);
+  ~HttpClient();
+
+  // Sends once. Throws TransportError; any status is a reply.
+  HttpReply send(std::string_view method, std::string_view target, const Headers& headers,
+                 std::string_view body);
+
+ private:
+  class Connection;
+
+  Origin origin_;
+  std::chrono::milliseconds timeout_;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace lazulite
