@@ -58,5 +58,5 @@ def _checked_reply(client: Client, read: Read) -> Reply:
     reply = client.call("GET", read.path, headers=read.headers).expect(200)
     document = reply.json()
     rows = [values(row) for row in document.get("value", [document])]
-    assert rows == [values(row) for row in read.rows], f"wrong rows for {read.path:.200}: {rows}"
+    assert rows == [values(row) for row in read.rows], f"wrong rows for {read.path:.200}: {rows!s:.400}"
     return reply
