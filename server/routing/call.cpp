@@ -27,6 +27,8 @@ void Call::reply(Response response) {
 }
 
 Response Call::error_reply(const ApiError& error) const {
+  if (is_control)
+    return error_response(ApiError(error).worded(error.what()), "application/json", request_id);
   // Azure's front end refuses credentials before anything has looked at the metadata level.
   const bool from_front_end =
       error.is(errors::authentication_failed) || error.is(errors::bearer_challenge);

@@ -39,6 +39,7 @@ struct Call {
   Grant grant;
   std::string_view version;
   bool wants_xml_errors = false;
+  bool is_control = false;  // for Lazulite's own API, whose error bodies name the cause
   std::optional<CorsDecision> cors;
 
   Operation operation;

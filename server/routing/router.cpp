@@ -56,6 +56,12 @@ void Router::route(const CallPtr& call) {
     call->address = resolve_address(request, path, options_.addressing, reader);
     rules = cors_rules(reader.service_properties(call->address.account));
   }
+  if (ControlApi::owns(call->address.path)) {
+    call->is_control = true;
+    ControlApi::refuse_other_origins(request);
+    authenticate_call(*call, path);
+    return control_.execute(call);
+  }
   if (request.method == "OPTIONS") return call->reply(answer_preflight(request, rules));
   if (!rules.empty()) call->cors.emplace(request, rules);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "auth/authenticate.h"
+#include "server/control/control_api.h"
 #include "server/routing/call.h"
 #include "server/table/table_service.h"
 #include "storage/store.h"
@@ -27,6 +28,7 @@ class Router {
 
   Store& store_;
   const RouterOptions options_;
+  ControlApi control_;
   TableService tables_;
 };
 
