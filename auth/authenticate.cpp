@@ -2,7 +2,6 @@
 
 #include "auth/bearer.h"
 #include "auth/shared_key.h"
-#include "odata/api_version.h"
 #include "odata/error.h"
 #include "odata/text.h"
 
@@ -14,12 +13,7 @@ Grant verify_bearer(const RequestFacts& request, const AuthOptions& options,
   if (!options.allow_bearer_tokens || !request.is_https) {
     throw ApiError(errors::authentication_failed, "bearer tokens need --oauth basic and HTTPS");
   }
-  if (auto fault = find_token_fault(token, request.account_name, request.now)) {
-    const bool challenge = request.headers.get("x-ms-version") >= api_version::bearer_challenge;
-    throw ApiError(challenge ? errors::bearer_challenge : errors::authentication_failed,
-                   std::move(*fault));
-  }
-  return {Grant::Source::bearer_token};
+  return verify_bearer_token(request, token);
 }
 
 }  // namespace

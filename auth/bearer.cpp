@@ -5,7 +5,9 @@
 
 #include <array>
 
+#include "odata/api_version.h"
 #include "odata/encoding.h"
+#include "odata/error.h"
 #include "odata/text.h"
 
 namespace lazulite {
@@ -37,37 +39,54 @@ bool is_storage_audience(std::string_view audience, std::string_view account) {
          });
 }
 
+std::string_view text_claim(simdjson::dom::object claims, const char* name) {
+  std::string_view text;
+  return claims[name].get(text) == simdjson::SUCCESS ? text : std::string_view();
+}
+
+std::string guid_claim(simdjson::dom::object claims, const char* name) {
+  const auto guid = parse_value(EdmType::guid, text_claim(claims, name));
+  return format_value({EdmType::guid, guid.value_or(std::string(16, '\0'))});
+}
+
+[[noreturn]] void refuse(const RequestFacts& request, std::string detail) {
+  const bool challenge = request.headers.get("x-ms-version") >= api_version::bearer_challenge;
+  throw ApiError(challenge ? errors::bearer_challenge : errors::authentication_failed,
+                 std::move(detail));
+}
+
 }  // namespace
 
-std::optional<std::string> find_token_fault(std::string_view token, std::string_view account,
-                                            DateTime now) {
-  if (std::ranges::count(token, '.') != 2) return "the token is not a JWT";
+Grant verify_bearer_token(const RequestFacts& request, std::string_view token) {
+  const bool has_three_parts = std::ranges::count(token, '.') == 2;
   take_until(token, '.');
   const auto payload = base64url_decode(take_until(token, '.'));
   simdjson::dom::parser parser;
   simdjson::dom::object claims;
-  if (!payload || parser.parse(*payload).get(claims) != simdjson::SUCCESS)
-    return "the token is not a JWT";
+  if (!has_three_parts || !payload || parser.parse(*payload).get(claims) != simdjson::SUCCESS) {
+    refuse(request, "the token is not a JWT");
+  }
 
   double not_before = 0;
   double expiry = 0;
-  std::string_view issuer;
-  std::string_view audience;
   if (claims["nbf"].get(not_before) != simdjson::SUCCESS ||
-      claims["exp"].get(expiry) != simdjson::SUCCESS || !claims["iat"].is_number() ||
-      claims["iss"].get(issuer) != simdjson::SUCCESS ||
-      claims["aud"].get(audience) != simdjson::SUCCESS) {
-    return "the token needs the claims nbf, exp, iat, iss and aud";
+      claims["exp"].get(expiry) != simdjson::SUCCESS || !claims["iat"].is_number()) {
+    refuse(request, "the token needs the claims nbf, exp and iat");
   }
-  const double seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
-  if (seconds < not_before) return "the token is not valid yet";
-  if (seconds > expiry) return "the token has expired";
-  if (!is_azure_issuer(issuer))
-    return fmt::format("the issuer '{}' is not Azure's", excerpt(issuer));
-  if (!is_storage_audience(audience, account)) {
-    return fmt::format("the audience '{}' is not this account's storage", excerpt(audience));
+  const double seconds = std::chrono::duration<double>(request.now.time_since_epoch()).count();
+  if (seconds < not_before) refuse(request, "the token is not valid yet");
+  if (seconds > expiry) refuse(request, "the token has expired");
+  if (const auto issuer = text_claim(claims, "iss"); !is_azure_issuer(issuer)) {
+    refuse(request, fmt::format("the issuer '{}' is not Azure's", excerpt(issuer)));
   }
-  return std::nullopt;
+  if (const auto audience = text_claim(claims, "aud");
+      !is_storage_audience(audience, request.account_name)) {
+    refuse(request,
+           fmt::format("the audience '{}' is not this account's storage", excerpt(audience)));
+  }
+  return {.source = Grant::Source::bearer_token,
+          .object_id = guid_claim(claims, "oid"),
+          .tenant_id = guid_claim(claims, "tid")};
 }
 
 }  // namespace lazulite

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <string_view>
 
-#include "odata/datetime.h"
+#include "auth/grant.h"
+#include "auth/request_facts.h"
 
 namespace lazulite {
 
@@ -13,8 +12,7 @@ inline constexpr std::string_view bearer_challenge_header =
     "Bearer authorization_uri=https://login.microsoftonline.com/"
     "00000000-0000-0000-0000-000000000000/oauth2/authorize resource_id=https://storage.azure.com";
 
-// Why a JWT's lifetime, issuer or audience is unacceptable. Its signature is not verified.
-std::optional<std::string> find_token_fault(std::string_view token, std::string_view account,
-                                            DateTime now);
+// Checks a JWT's lifetime, issuer and audience, but not its signature. Throws ApiError.
+Grant verify_bearer_token(const RequestFacts& request, std::string_view token);
 
 }  // namespace lazulite

@@ -58,6 +58,9 @@ Action action_of(const Write& write) {
 }  // namespace
 
 void Grant::require(Action action, std::string_view table_name) const {
+  if (action == Action::delegate && source != Source::bearer_token) {
+    throw ApiError(errors::authentication_failed, "a user delegation key needs a bearer token");
+  }
   if (source == Source::account_key || source == Source::anonymous) return;
   if (action == Action::manage_policies) {
     throw ApiError(errors::authorization_failure, "access policies need the account key");

@@ -21,7 +21,8 @@ enum class Action {
   read_service,
   write_service,
   manage_policies,
-  control,  // Lazulite's own API, which can do anything to the account
+  delegate,  // get a user delegation key
+  control,   // Lazulite's own API, which can do anything to the account
 };
 
 // What a request's credentials allow.
@@ -39,6 +40,8 @@ struct Grant {
   std::string resource_types;     // of an account SAS
   std::string table;              // of a table SAS
   std::optional<KeyRange> range;  // of a table SAS that has one, in sort keys
+  std::string object_id;          // of a bearer token
+  std::string tenant_id;          // of a bearer token
 };
 
 }  // namespace lazulite

@@ -5,6 +5,7 @@
 
 #include <stdexcept>
 
+#include "auth/delegation.h"
 #include "odata/api_version.h"
 #include "odata/encoding.h"
 #include "odata/error.h"
@@ -19,6 +20,8 @@ constexpr std::string_view account_permissions = "rwdlacu";
 [[noreturn]] void refuse(std::string detail) {
   throw ApiError(errors::authentication_failed, std::move(detail));
 }
+
+bool is_delegated(const QueryString& sas) { return sas.find("skoid").has_value(); }
 
 // The fields are signed as they were sent, never reformatted.
 std::string string_to_sign(std::string_view account, const QueryString& sas) {
@@ -35,7 +38,11 @@ std::string string_to_sign(std::string_view account, const QueryString& sas) {
     add({"sp", "st", "se"});
     text.append(version >= api_version::sas_names_service ? "/table/" : "/").append(account) += '/';
     text.append(to_lower(*table)) += '\n';
-    add({"si"});
+    if (is_delegated(sas)) {
+      add({"skoid", "sktid", "skt", "ske", "sks", "skv", "skdutid", "sduoid"});
+    } else {
+      add({"si"});
+    }
     if (version >= api_version::account_sas) add({"sip", "spr"});
     add({"sv", "spk", "srk", "epk", "erk"});
     text.pop_back();
@@ -145,9 +152,11 @@ Grant verify_sas(const RequestFacts& request, const Account& account,
     refuse(fmt::format("sv must be a version from {} on", earliest));
   }
   const auto text = string_to_sign(request.account_name, sas);
-  if (!account.has_signed(text, sas.get("sig"))) {
+  const auto signature = sas.get("sig");
+  if (!(is_delegated(sas) ? delegated_signer(request, account).has_signed(text, signature)
+                          : account.has_signed(text, signature))) {
     refuse(fmt::format("sig does not match{}; the string to sign is '{}'",
-                       contains(sas.get("sig"), " ") ? " (write its + as %2B)" : "", text));
+                       contains(signature, " ") ? " (write its + as %2B)" : "", text));
   }
 
   AccessPolicy terms{std::string(sas.get("si")), read_time(sas, "st"), read_time(sas, "se"),
@@ -158,6 +167,8 @@ Grant verify_sas(const RequestFacts& request, const Account& account,
   if (table && !terms.id.empty()) add_stored_policy(terms, policies(*table));
   check_terms(terms, request.now);
   check_connection(request);
+  if (is_delegated(sas) && !sas.get("sduoid").empty())
+    refuse("a SAS that is bound to a user with sduoid is not supported");
 
   if (table) {
     return {Grant::Source::table_sas,

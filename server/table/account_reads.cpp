@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "auth/delegation.h"
 #include "odata/access_policy.h"
 #include "odata/continuation.h"
 #include "odata/service_properties.h"
@@ -82,5 +83,15 @@ Response get_properties(const Call& call, const Reader& reader) {
 }
 
 Response get_stats() { return xml_reply(service_stats_xml(now())); }
+
+Response get_delegation_key(const Call& call) {
+  DelegationTerms terms = parse_key_info(call.request.body, now());
+  terms.object_id = call.grant.object_id;
+  terms.tenant_id = call.grant.tenant_id;
+  terms.version = call.version;
+  const Address& address = call.address;
+  return xml_reply(delegation_key_xml(
+      terms, delegation_key(address.owner->keys.front(), address.account, terms)));
+}
 
 }  // namespace lazulite

@@ -24,6 +24,7 @@ struct Operation {
     get_properties,
     set_properties,
     get_stats,
+    get_delegation_key,
     get_entity,
     query_entities,
     write_entities,  // one write, or a changeset

@@ -32,11 +32,15 @@ void parse_service(Call& call, std::string_view method) {
   if (component.empty())
     throw ApiError(errors::invalid_uri, "name a table, or /Tables to list them");
   if (call.query.get("restype") != "service" ||
-      (component != "properties" && component != "stats")) {
+      (component != "properties" && component != "stats" && component != "userdelegationkey")) {
     throw ApiError(errors::invalid_query_parameter,
-                   "the Table service takes restype=service, with comp=properties or comp=stats");
+                   "the Table service takes restype=service, with comp=properties, stats or "
+                   "userdelegationkey");
   }
-  if (component == "stats") {
+  if (component == "userdelegationkey") {
+    if (method != "POST") throw_method("POST");
+    authorize(call, Kind::get_delegation_key, Action::delegate);
+  } else if (component == "stats") {
     if (method != "GET") throw_method("GET");
     authorize(call, Kind::get_stats, Action::read_service);
     if (!call.address.is_secondary) {

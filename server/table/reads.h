@@ -21,5 +21,6 @@ Response get_table(const Call& call, const Reader& reader);
 Response get_policies(const Call& call, const Reader& reader);
 Response get_properties(const Call& call, const Reader& reader);
 Response get_stats();
+Response get_delegation_key(const Call& call);
 
 }  // namespace lazulite

@@ -40,6 +40,8 @@ void TableService::execute(const CallPtr& call) {
       return set_properties(call, store_);
     case Operation::Kind::get_stats:
       return call->reply(get_stats());
+    case Operation::Kind::get_delegation_key:
+      return call->reply(get_delegation_key(*call));
   }
 }
 
