@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 
+#include "odata/entity_parser.h"
 #include "odata/json_text.h"
 #include "odata/resource.h"
 
@@ -203,6 +204,22 @@ void append_entity_json(std::string& out, const EntityView& entity) {
       at = write_timestamp(at, format_datetime(entity.timestamp), false);
     }
     return write_properties(at, entity.properties, true);
+  });
+}
+
+void append_projection_json(std::string& out, const ParsedEntity& row) {
+  const auto key_view = [](const auto& key) { return key ? std::string_view(*key) : ""; };
+  const EntityView entity{
+      key_view(row.partition_key), key_view(row.row_key), {}, PropertiesView(row.properties)};
+  append_closed(out, json_bytes_max(entity), [&](char* const start) {
+    char* at = write_raw(start, "{");
+    if (row.partition_key) {
+      at = write_member(at, {"PartitionKey", {EdmType::string, entity.partition_key}}, true);
+    }
+    if (row.row_key) at = write_member(at, {"RowKey", {EdmType::string, entity.row_key}}, true);
+    if (row.timestamp) at = write_timestamp(at, format_datetime(*row.timestamp), false);
+    at = write_properties(at, entity.properties, true);
+    return at == start + 1 ? write_raw(at, ",") : at;
   });
 }
 

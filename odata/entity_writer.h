@@ -54,6 +54,10 @@ class EntityWriter {
 // with its Timestamp unless that is zero.
 void append_entity_json(std::string& out, const EntityView& entity);
 
+// The same for a row of a $select, which may lack its keys.
+struct ParsedEntity;
+void append_projection_json(std::string& out, const ParsedEntity& row);
+
 std::string table_json(const JsonFormat& format, std::string_view table);
 std::string table_list_json(const JsonFormat& format, std::span<const std::string> tables);
 

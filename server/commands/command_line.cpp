@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "server/commands/accounts_option.h"
+#include "server/commands/data_commands.h"
 #include "server/commands/sas_command.h"
 #include "server/commands/serve.h"
 
@@ -44,6 +45,12 @@ void add_server_options(CLI::App& app, ServeArguments& arguments) {
       ->capture_default_str();
   app.add_flag("--in-memory", options.in_memory, "Keep nothing after the server stops")
       ->envname("LAZULITE_IN_MEMORY");
+  app.add_option("--seed", options.seeds,
+                 "Fill the tables that do not exist yet from these files; repeatable")
+      ->type_name("FILE_OR_DIR")
+      ->allow_extra_args(false)
+      ->take_all()
+      ->envname("LAZULITE_SEED");
   app.add_option("--threads", options.listen.threads,
                  "Threads for requests; one for each core by default")
       ->check(CLI::Range(1U, threads_max))
@@ -180,6 +187,7 @@ int run_command_line(int argc, char** argv) {
     app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
     accept_idle_azurite_options(app);
     add_sas_command(app);
+    add_data_commands(app);
 
     const auto arguments = with_own_spellings(argc, argv);
     try {

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "server/commands/greeting.h"
+#include "server/data/seed.h"
 #include "server/routing/router.h"
 
 namespace lazulite {
@@ -18,6 +19,11 @@ void serve(const ServeOptions& options) {
   HttpServer server(options.listen, log);
   Store store(options.in_memory ? std::nullopt
                                 : std::optional<std::filesystem::path>(options.data_folder));
+  if (options.seeds.empty()) {
+    std::cout << azurite_hint(options.data_folder);
+  } else {
+    seed_account(store, options.accounts.front().name, options.seeds);
+  }
   Router router(
       store, {{options.accounts, options.path_style_only}, options.auth, options.listen.threads});
 

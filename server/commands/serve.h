@@ -12,6 +12,7 @@ struct ServeOptions {
   ListenOptions listen;
   std::string data_folder = "./lazulite-data";
   bool in_memory = false;
+  std::vector<std::string> seeds;  // for the first account
   bool quiet = false;
   std::string log_file;
   std::vector<Account> accounts;

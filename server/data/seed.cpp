@@ -1,0 +1,102 @@
+#include "server/data/seed.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "odata/text.h"
+#include "server/data/dataset.h"
+#include "storage/draft.h"
+
+namespace lazulite {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t slice_bytes = 4 << 20;
+
+void fill_table(Store& store, const std::string& account, const Dataset::Table& table,
+                Dataset& dataset) {
+  // Reading them back checks them as the service would.
+  const std::string policies =
+      table.policies.empty()
+          ? ""
+          : access_policies_xml(parse_access_policies(access_policies_xml(table.policies)));
+  store.write(
+      [&](Transaction& transaction) { transaction.create_table(account, table.name, policies); });
+
+  Progress progress("Seeding " + table.name, "row", table.rows);
+  for (std::uint64_t left = table.rows; left > 0;) {
+    std::vector<Write> writes;
+    for (std::size_t bytes = 0; left > 0 && bytes < slice_bytes; --left) {
+      const Entity& entity =
+          writes.emplace_back(Write{Write::Kind::insert, dataset.next_row()}).entity;
+      bytes += sizeof(Write) + entity.partition_key.size() + entity.row_key.size() +
+               entity.properties.size();
+    }
+    store.write([&](Transaction& transaction) {
+      if (auto failure = transaction.apply(account, table.name, writes))
+        throw ApiError(failure->error);
+    });
+    progress.advance(writes.size());
+  }
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](char c) { return is_alphanumeric(c) || contains("_-./", {&c, 1}); };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string word = "'";
+  for (const char c : displayable(text)) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + "'";
+}
+
+}  // namespace
+
+void seed_account(Store& store, const std::string& account, const std::vector<std::string>& paths) {
+  Dataset dataset({.paths = {paths.begin(), paths.end()}, .account = account});
+  print_notes(dataset);
+
+  const Draft snapshot(store);
+  std::vector<std::string> kept;
+  std::string summary;
+  for (const Dataset::Table& table : dataset.tables()) {
+    fill_table(store, snapshot.account(), table, dataset);
+    if (store.read().find_table(account, table.name)) {
+      kept.push_back(table.name);
+      summary += fmt::format("{}: exists, so it is not seeded\n", table.name);
+    } else {
+      summary += fmt::format("{}: seeded {}\n", table.name, counted(table.rows, "row"));
+    }
+  }
+
+  // A copy has the snapshot's ETags, so a reset returns to exactly this state.
+  const Draft additions(store);
+  const bool adds_tables = kept.size() < dataset.tables().size();
+  if (adds_tables)
+    copy_account(store, store.read(), snapshot.account(), additions.account(), [](Transaction&) {});
+  store.write([&](Transaction& transaction) {
+    if (adds_tables) {
+      for (const std::string& table : kept) transaction.drop_table(additions.account(), table);
+      transaction.move_account(additions.account(), account);
+    }
+    const std::string name = snapshot_account(account, "seed");
+    transaction.drop_account(name);
+    transaction.move_account(snapshot.account(), name);
+    transaction.set_service_properties(name, transaction.service_properties(account));
+    transaction.put_branch({name, account, account, now()});
+  });
+  fmt::print("{}", summary);
+}
+
+std::string azurite_hint(const fs::path& folder) {
+  for (const fs::path& file : {folder / azurite_file_name, fs::path(azurite_file_name)}) {
+    if (std::error_code unreadable; !exists(file, unreadable)) continue;
+    return fmt::format(
+        "Azurite's data here is not served. To load it, start with --seed {0}, or run: lazulite "
+        "import {0}\n",
+        shell_word(absolute(file).lexically_normal()));
+  }
+  return "";
+}
+
+}  // namespace lazulite
