@@ -3,6 +3,8 @@
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 
+#include <array>
+
 #include "odata/text.h"
 
 namespace lazulite {
@@ -15,6 +17,14 @@ const unsigned char* as_bytes(std::string_view text) {
 unsigned char* as_writable_bytes(std::string& text) {
   return reinterpret_cast<unsigned char*>(text.data());
 }
+
+constexpr auto unreserved = [] {
+  std::array<bool, 256> table{};
+  for (char c = 0; c < 127; ++c)
+    table[static_cast<unsigned char>(c)] =
+        is_alphanumeric(c) || c == '-' || c == '.' || c == '_' || c == '~';
+  return table;
+}();
 
 std::optional<char> hex_byte(std::string_view digits) {
   if (digits.size() < 2) return std::nullopt;
@@ -57,13 +67,16 @@ std::optional<std::string> hex_decode(std::string_view text) {
   return bytes;
 }
 
+bool is_unreserved(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return unreserved[c]; });
+}
+
 std::string percent_encode(std::string_view text, std::string_view keep) {
   constexpr std::string_view digits = "0123456789ABCDEF";
   std::string encoded;
   encoded.reserve(text.size());
   for (const char c : text) {
-    if (is_alphanumeric(c) || c == '-' || c == '.' || c == '_' || c == '~' ||
-        keep.find(c) != std::string_view::npos) {
+    if (unreserved[static_cast<unsigned char>(c)] || keep.find(c) != std::string_view::npos) {
       encoded += c;
     } else {
       const auto byte = static_cast<unsigned char>(c);

@@ -12,6 +12,9 @@ std::optional<std::string> base64_decode(std::string_view text);
 
 std::optional<std::string> hex_decode(std::string_view text);
 
+// Whether it is all letters, digits and -._~ as most keys are.
+bool is_unreserved(std::string_view text);
+
 // Escapes all but letters, digits, -._~ and the characters in `keep`.
 std::string percent_encode(std::string_view text, std::string_view keep = {});
 

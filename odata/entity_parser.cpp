@@ -23,6 +23,7 @@ struct Member {
   bool is_annotation = false;
   JsonType json_type = JsonType::null;
   std::string_view text;  // a string's content, or any other value as it was spelled
+  double number = 0;
   const Member* annotation = nullptr;
   std::string converted;
 };
@@ -45,7 +46,7 @@ void read_value(ondemand::value value, Member& member) {
   // The spelling tells 3.0 from 3, and holds integers that no 64 bits do.
   member.text = trim(value.raw_json_token());
   if (member.json_type == JsonType::number) {
-    value.get_double().value();
+    member.number = value.get_double().value() + 0.0;  // Azure has no -0.0
   } else if (member.text != "true" && member.text != "false" && member.text != "null") {
     throw ApiError(
         errors::unreadable_input,
@@ -112,6 +113,8 @@ Value convert(Member& member) {
   const EdmType type = type_of(member);
   const bool quoted = member.json_type == JsonType::string;
   if (type == EdmType::string && quoted) return {type, member.text};
+  if (type == EdmType::float64 && member.json_type == JsonType::number)
+    return {type, bytes_of(member.number)};
   const bool needs_quotes = type == EdmType::string || type == EdmType::binary;
   auto bytes = needs_quotes && !quoted ? std::nullopt : parse_value(type, member.text);
   if (!bytes) {

@@ -186,8 +186,8 @@ void EntityWriter::append_members(std::string& out, const EntityView& entity) {
         at = write_member(at, {name, {EdmType::string, entity.row_key}}, annotate);
       } else if (name == "Timestamp") {
         at = write_timestamp(at, timestamp, full);
-      } else if (const auto value = entity.properties.find(name, select_hints_[index])) {
-        at = write_member(at, {name, *value}, annotate);
+      } else if (entity.properties.locate(name, select_hints_[index])) {
+        at = write_member(at, entity.properties[select_hints_[index]], annotate);
       } else {
         at = write_raw(write_name(at, name), "\":null,");
       }

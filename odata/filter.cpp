@@ -14,7 +14,9 @@ Outcome order(T left, T right) {
 
 // Azure widens the literal to the stored type, never the other way. In any other mismatch the
 // stored value acts as the smaller.
-Outcome compare_across_types(Value stored, Value literal) {
+Outcome compare_across_types(EdmType type, std::string_view bytes, const Comparison& comparison) {
+  const Value stored{type, bytes};
+  const Value literal{comparison.type, comparison.literal};
   if (stored.type == EdmType::int64 && literal.type == EdmType::int32) {
     return order<std::int64_t>(stored.as<std::int64_t>(), literal.as<std::int32_t>());
   }
@@ -27,35 +29,42 @@ Outcome compare_across_types(Value stored, Value literal) {
   return Outcome::less;
 }
 
-bool satisfies(Value stored, const Comparison& comparison) {
-  const Value literal{comparison.type, comparison.literal};
-  const Operator op = comparison.op;
-  if (stored.type != literal.type) return accepts(op, compare_across_types(stored, literal));
-  switch (stored.type) {
-    case EdmType::string:
-      if (op == Operator::eq) return stored.bytes == literal.bytes;
-      return accepts(op, order(compare_utf16(stored.bytes, literal.bytes), 0));
-    case EdmType::int32:
-      return accepts(op, order(stored.as<std::int32_t>(), literal.as<std::int32_t>()));
-    case EdmType::int64:
-    case EdmType::datetime:
-      return accepts(op, order(stored.as<std::int64_t>(), literal.as<std::int64_t>()));
-    case EdmType::float64:
-      return accepts(op, order(stored.as<double>(), literal.as<double>()));
-    default:
-      return accepts(op, order(stored.bytes.compare(literal.bytes), 0));
-  }
+Outcome compare_bytes(EdmType type, std::string_view stored, const Comparison& comparison) {
+  const std::string_view literal = comparison.literal;
+  // Equality needs no order, and mostly ends at the lengths.
+  if (comparison.op == Operator::eq) return stored == literal ? Outcome::equal : Outcome::unordered;
+  return order(type == EdmType::string ? compare_utf16(stored, literal) : stored.compare(literal),
+               0);
 }
 
-std::optional<Value> stored_value(const EntityView& entity, const Comparison& comparison) {
+// Takes the value's parts one by one, which keeps them in registers on a scan's hottest path.
+bool satisfies(EdmType type, std::string_view bytes, const Comparison& comparison) {
+  const Value stored{type, bytes};
+  const Value literal{comparison.type, comparison.literal};
+  const Operator op = comparison.op;
+  if (type != literal.type) return accepts(op, compare_across_types(type, bytes, comparison));
+  if (type == EdmType::float64)
+    return accepts(op, order(stored.as<double>(), literal.as<double>()));
+  if (type == EdmType::int32)
+    return accepts(op, order(stored.as<std::int32_t>(), literal.as<std::int32_t>()));
+  if (type == EdmType::int64 || type == EdmType::datetime) {
+    return accepts(op, order(stored.as<std::int64_t>(), literal.as<std::int64_t>()));
+  }
+  return accepts(op, compare_bytes(type, bytes, comparison));
+}
+
+bool holds(const Comparison& comparison, const EntityView& entity) {
   if (comparison.field == Comparison::Field::custom) {
-    return entity.properties.find(comparison.name, comparison.hint);
+    // An absent property satisfies nothing, not even `ne`.
+    if (!entity.properties.locate(comparison.name, comparison.hint)) return false;
+    const auto [type, bytes] = entity.properties[comparison.hint].value;
+    return satisfies(type, bytes, comparison);
   }
   if (comparison.field == Comparison::Field::timestamp) {
-    return Value{EdmType::datetime, bytes_of(entity.timestamp)};
+    return satisfies(EdmType::datetime, bytes_of(entity.timestamp), comparison);
   }
   const bool is_row_key = comparison.field == Comparison::Field::row_key;
-  return Value{EdmType::string, is_row_key ? entity.row_key : entity.partition_key};
+  return satisfies(EdmType::string, is_row_key ? entity.row_key : entity.partition_key, comparison);
 }
 
 }  // namespace
@@ -78,11 +87,7 @@ std::string_view operator_name(Operator op) {
 }
 
 bool Filter::matches(const EntityView& entity) const {
-  if (kind == Kind::comparison) {
-    // An absent property satisfies nothing, not even `ne`.
-    const auto stored = stored_value(entity, comparison);
-    return stored && satisfies(*stored, comparison);
-  }
+  if (kind == Kind::comparison) return holds(comparison, entity);
   if (kind == Kind::negation) return !operands.front().matches(entity);
   const bool decisive = kind == Kind::any_of;
   for (const Filter& operand : operands) {

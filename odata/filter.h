@@ -29,7 +29,7 @@ struct Comparison {
   EdmType type = EdmType::string;
   std::string name;
   std::string literal;           // in Value's binary form
-  mutable std::size_t hint = 0;  // for PropertiesView::find
+  mutable std::size_t hint = 0;  // for PropertiesView::locate
 };
 
 // A parsed $filter. With no operands, all_of is `true` and any_of is `false`.

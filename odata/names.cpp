@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/nowide/utf/utf.hpp>
 
+#include "odata/encoding.h"
 #include "odata/error.h"
 #include "odata/limits.h"
 #include "odata/text.h"
@@ -86,9 +87,8 @@ bool has_control_character(std::string_view text) {
 }
 
 bool has_forbidden_key_character(std::string_view key) {
-  return has_control_character(key) || std::ranges::any_of(key, [](char c) {
-           return c == '/' || c == '\\' || c == '#' || c == '?';
-         });
+  if (is_unreserved(key)) return false;
+  return has_control_character(key) || key.find_first_of("/\\#?") != std::string_view::npos;
 }
 
 }  // namespace lazulite

@@ -42,23 +42,24 @@ class PropertiesView {
     return {name, {static_cast<EdmType>(tag & type_mask), {name.data() + name.size(), end}}};
   }
 
-  // The search starts at `hint` and leaves the position there: neighbouring rows tend to be alike.
-  std::optional<Value> find(std::string_view name, std::size_t& hint) const {
+  // Moves `index` to the property of that name, if there is one. It looks where `index` is first,
+  // as neighbouring rows tend to be alike.
+  bool locate(std::string_view name, std::size_t& index) const {
     const std::size_t count = size();
-    std::size_t index = hint;
-    for (std::size_t tried = 0; tried < count; ++tried, ++index) {
-      if (index >= count) index = 0;
-      if (const Property property = (*this)[index]; same_name(property.name, name)) {
-        hint = index;
-        return property.value;
+    if (index < count && has_name(index, name)) return true;
+    for (std::size_t other = 0; other < count; ++other) {
+      if (has_name(other, name)) {
+        index = other;
+        return true;
       }
     }
-    return std::nullopt;
+    return false;
   }
 
   std::optional<Value> find(std::string_view name) const {
-    std::size_t hint = 0;
-    return find(name, hint);
+    std::size_t index = 0;
+    if (!locate(name, index)) return std::nullopt;
+    return (*this)[index].value;
   }
 
   std::vector<Property> to_vector() const;
@@ -70,11 +71,18 @@ class PropertiesView {
   static constexpr unsigned type_bits = 3;
   static constexpr unsigned type_mask = (1U << type_bits) - 1;
 
-  // Names are short, so this loop beats a call to memcmp.
-  static bool same_name(std::string_view left, std::string_view right) {
-    if (left.size() != right.size()) return false;
-    for (std::size_t at = 0; at < left.size(); ++at) {
-      if (left[at] != right[at]) return false;
+  // Names are short, so comparing by words here beats a call to memcmp.
+  bool has_name(std::size_t index, std::string_view name) const {
+    using Word = std::uint32_t;
+    const char* entry = packed_.data() + offset(index);
+    if (std::size_t{load<std::uint16_t>(entry)} >> type_bits != name.size()) return false;
+    const char* stored = entry + sizeof(std::uint16_t);
+    std::size_t at = 0;
+    for (; at + sizeof(Word) <= name.size(); at += sizeof(Word)) {
+      if (load<Word>(stored + at) != load<Word>(name.data() + at)) return false;
+    }
+    for (; at < name.size(); ++at) {
+      if (stored[at] != name[at]) return false;
     }
     return true;
   }

@@ -46,6 +46,10 @@ void parse_keys(std::string_view predicate, Resource& resource) {
 }
 
 void append_key(std::string& path, std::string_view key) {
+  if (is_unreserved(key)) {
+    path += key;
+    return;
+  }
   for (const char c : percent_encode(key, "'")) {
     path += c;
     if (c == '\'') path += c;

@@ -38,10 +38,24 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-std::string_view trim(std::string_view text);
+inline bool contains_ignoring_case(std::string_view text, std::string_view lower_part) {
+  return std::search(text.begin(), text.end(), lower_part.begin(), lower_part.end(),
+                     [](char a, char b) { return to_lower(a) == b; }) != text.end();
+}
+
+inline std::string_view trim(std::string_view text) {
+  const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
 
 // Returns what precedes the first `separator` (or everything), and drops both from `text`.
-std::string_view take_until(std::string_view& text, char separator);
+inline std::string_view take_until(std::string_view& text, char separator) {
+  const auto head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), head.size() + 1));
+  return head;
+}
 
 // The trimmed, non-empty items of a list.
 std::vector<std::string_view> split_list(std::string_view text, char separator);

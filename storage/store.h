@@ -21,6 +21,10 @@ struct Job {
   // Runs there too, once the outcome is on disk, and must not throw or block. The error is the
   // job's own, or an InternalError if the whole transaction failed and stored nothing.
   std::function<void(std::optional<ApiError>)> done;
+
+  // The caller has nothing else to do. While the writer is idle and commits are quick, both
+  // functions then run within submit, which saves waking two threads.
+  bool may_block_caller = false;
 };
 
 // All accounts' data. Every member can be called from any thread.

@@ -8,6 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t slice_entries = 2000;  // about a millisecond
+constexpr auto quick_commit_time = 1ms;
 constexpr auto idle_before_slice = 2ms;
 constexpr auto busy_slice_interval = 10ms;
 constexpr auto pause_after_failed_slice = 1s;
@@ -42,45 +43,52 @@ Writer::~Writer() {
 }
 
 void Writer::submit(Job job) {
-  {
-    const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
+  if (job.may_block_caller && !has_turn_ && waiting_.empty() && commits_are_quick_ &&
+      !has_garbage_) {
+    has_turn_ = true;
+    lock.unlock();
+    commit_group({&job, 1});
+    lock.lock();
+    has_turn_ = false;
+    if (waiting_.empty() && !has_garbage_) return;
+  } else {
     waiting_.push_back(std::move(job));
   }
+  lock.unlock();
   wake_.notify_one();
 }
 
 void Writer::run() {
   std::vector<Job> group;
-  Clock::time_point idle_slice;
+  std::unique_lock lock(mutex_);
   while (true) {
-    {
-      std::unique_lock lock(mutex_);
-      const auto has_work = [this] { return stopping_ || !waiting_.empty(); };
-      if (has_garbage_) {
-        wake_.wait_until(lock, idle_slice, has_work);
-      } else {
-        wake_.wait(lock, has_work);
-      }
-      if (stopping_ && waiting_.empty()) return;
-      group.swap(waiting_);
-    }
-    const bool was_idle = group.empty();
-    if (!was_idle) {
-      commit_group(group);
-      group.clear();
-      idle_slice = Clock::now() + idle_before_slice;
-    }
-    if (has_garbage_ && (was_idle || Clock::now() >= next_slice_)) {
-      const bool failed = transact([](Transaction& slice) {
-                            reclaim_garbage(slice.txn(), slice_entries);
-                          }).has_value();
-      next_slice_ = Clock::now() + (failed ? pause_after_failed_slice : busy_slice_interval);
-      if (failed) idle_slice = next_slice_;
-    }
+    wake_.wait(lock,
+               [this] { return !has_turn_ && (stopping_ || has_garbage_ || !waiting_.empty()); });
+    has_turn_ = true;
+    wake_.wait_until(lock, next_idle_slice_, [this] { return stopping_ || !waiting_.empty(); });
+    if (stopping_ && waiting_.empty()) return;
+    group.swap(waiting_);
+    lock.unlock();
+
+    if (!group.empty()) commit_group(group);
+    if (has_garbage_ && (group.empty() || Clock::now() >= next_busy_slice_)) reclaim_slice();
+    group.clear();
+
+    lock.lock();
+    has_turn_ = false;
   }
 }
 
-void Writer::commit_group(std::vector<Job>& group) {
+void Writer::reclaim_slice() {
+  const bool failed =
+      transact([](Transaction& slice) { reclaim_garbage(slice.txn(), slice_entries); }).has_value();
+  next_busy_slice_ = Clock::now() + (failed ? pause_after_failed_slice : busy_slice_interval);
+  if (failed) next_idle_slice_ = next_busy_slice_;
+}
+
+void Writer::commit_group(std::span<Job> group) {
+  const auto start = Clock::now();
   std::vector<std::optional<ApiError>> refusals(group.size());
   const auto failure = transact([&](Transaction& transaction) {
     for (std::size_t index = 0; index < group.size(); ++index) {
@@ -88,6 +96,9 @@ void Writer::commit_group(std::vector<Job>& group) {
       refusals[index] = run_job(group[index], transaction);
     }
   });
+  const auto end = Clock::now();
+  commits_are_quick_ = end - start < quick_commit_time;
+  next_idle_slice_ = std::max(next_idle_slice_, end + idle_before_slice);
   // A refusal waits for the commit too, as it may rest on another job's write.
   for (std::size_t index = 0; index < group.size(); ++index) {
     group[index].done(failure ? ApiError(errors::internal_error, *failure)

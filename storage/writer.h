@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -24,7 +25,8 @@ class Writer {
   using Clock = std::chrono::steady_clock;
 
   void run();
-  void commit_group(std::vector<Job>& group);
+  void commit_group(std::span<Job> group);
+  void reclaim_slice();
 
   // Says why the transaction failed, if it did.
   std::optional<std::string> transact(const std::function<void(Transaction&)>& change);
@@ -32,13 +34,16 @@ class Writer {
   const Environment& environment_;
   Sequence sequence_;
   bool has_garbage_ = false;
-  Clock::time_point next_slice_;
+  bool commits_are_quick_ = false;
+  Clock::time_point next_idle_slice_;
+  Clock::time_point next_busy_slice_;
   Clock::time_point next_reader_check_;
 
   std::mutex mutex_;
   std::condition_variable wake_;
   std::vector<Job> waiting_;
   bool stopping_ = false;
+  bool has_turn_ = false;  // some thread is writing, and owns the members above the mutex
 
   std::thread thread_;
 };

@@ -7,9 +7,9 @@
 namespace lazulite {
 namespace {
 
-std::string requested_format(const Headers& headers, const QueryString& query) {
+std::string_view requested_format(const Headers& headers, const QueryString& query) {
   const auto format = query.get("$format");
-  return to_lower(format.empty() ? headers.get("Accept") : format);
+  return format.empty() ? headers.get("Accept") : format;
 }
 
 void require_json_version(std::string_view version) {
@@ -23,14 +23,14 @@ void require_json_version(std::string_view version) {
 
 Metadata requested_metadata(const Headers& headers, const QueryString& query) {
   const auto format = requested_format(headers, query);
-  if (contains(format, "=nometadata")) return Metadata::none;
-  return contains(format, "=fullmetadata") ? Metadata::full : Metadata::minimal;
+  if (contains_ignoring_case(format, "=nometadata")) return Metadata::none;
+  return contains_ignoring_case(format, "=fullmetadata") ? Metadata::full : Metadata::minimal;
 }
 
 void require_json_reply(const Headers& headers, const QueryString& query,
                         std::string_view version) {
   const auto format = requested_format(headers, query);
-  if (contains(format, "json")) return require_json_version(version);
+  if (contains_ignoring_case(format, "json")) return require_json_version(version);
   if (!contains(format, "/*")) {
     throw ApiError(errors::atom_not_supported,
                    "send Accept: application/json; without it, Azure assumes Atom");
@@ -38,9 +38,9 @@ void require_json_reply(const Headers& headers, const QueryString& query,
 }
 
 void require_json_body(const Headers& headers, std::string_view version) {
-  const auto type = to_lower(headers.get("Content-Type"));
-  if (contains(type, "json")) return require_json_version(version);
-  if (contains(type, "xml"))
+  const auto type = headers.get("Content-Type");
+  if (contains_ignoring_case(type, "json")) return require_json_version(version);
+  if (contains_ignoring_case(type, "xml"))
     throw ApiError(errors::atom_not_supported, "send the body as application/json");
 }
 

@@ -9,6 +9,8 @@
 namespace lazulite {
 namespace {
 
+constexpr std::size_t small_body_bytes = 128 << 10;
+
 using Change = void (*)(Call&, Transaction&);
 using Answer = Response (*)(const Call&);
 
@@ -24,7 +26,8 @@ void submit(const CallPtr& call, Store& store, Change change, Answer answer) {
                 [call, answer](const std::optional<ApiError>& error) {
                   call->guard(
                       [&] { call->reply(error ? call->error_reply(*error) : answer(*call)); });
-                }});
+                },
+                call->request.is_alone && call->request.body.size() < small_body_bytes});
 }
 
 Response no_content(const Call& /*call*/) { return {204}; }

@@ -191,6 +191,7 @@ class Connection final : public Watched, public std::enable_shared_from_this<Con
     state_ = State::handling;
     thread_.wait_on_server(*this);
     count_buffers();
+    request_.is_alone = thread_.state().connections == 1;
     thread_.state().handler(request_, [this](Response response) {
       response_ = std::move(response);
       asio::dispatch(thread_.context(), [this] { send(); });

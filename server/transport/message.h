@@ -19,6 +19,7 @@ struct Request {
   std::string_view body;
   std::string_view client_address;
   bool is_https = false;
+  bool is_alone = false;  // on the server's only connection
 };
 
 struct Response {
