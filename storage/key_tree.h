@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "odata/value.h"
@@ -63,6 +64,7 @@ class KeyWalker {
     }
     key_ = {stored.data() + Serial::size, stored.size() - Serial::size};
     value_ = root_.value();
+    prefetch_page_of(stored.data());
     return true;
   }
 
@@ -79,6 +81,17 @@ class KeyWalker {
   std::string_view prefix() const {
     return levels_.empty() ? table_.bytes() : levels_.back().prefix;
   }
+  // A filter reads a little from all over each leaf page. Asking for the whole page at once lets
+  // those cache misses overlap.
+  void prefetch_page_of(const char* entry) {
+    constexpr std::size_t page_bytes = 4096;
+    constexpr std::size_t line_bytes = 64;
+    const char* page = entry - reinterpret_cast<std::uintptr_t>(entry) % page_bytes;
+    if (page == std::exchange(page_, page)) return;
+    for (std::size_t at = page_bytes; at > 0; at -= line_bytes)
+      __builtin_prefetch(page + at - line_bytes);
+  }
+
   void enter_link();
   bool settle(bool found);
 
@@ -89,6 +102,7 @@ class KeyWalker {
   std::string long_key_;       // a chunk for each of them, then the current key's rest
   std::string_view key_;
   std::string_view value_;
+  const char* page_ = nullptr;
 };
 
 }  // namespace lazulite
