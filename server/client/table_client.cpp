@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <cmath>
 #include <limits>
 #include <random>
 #include <thread>
@@ -65,6 +66,18 @@ std::vector<std::string_view> split_page(simdjson::ondemand::parser& parser, std
   return entities;
 }
 
+void append_body(std::string& out, EntityView entity) {
+  entity.timestamp = {};
+  append_entity_json(out, entity);
+  // Azurite takes a bare 2.0 for an Int32.
+  for (std::size_t index = 0; index < entity.properties.size(); ++index) {
+    const auto [name, value] = entity.properties[index];
+    if (value.type != EdmType::float64 || std::fmod(value.as<double>(), 1) != 0) continue;
+    out.back() = ',';
+    out += fmt::format(R"("{}@odata.type":"Edm.Double"}})", name);
+  }
+}
+
 void append_change(std::string& out, std::string_view base_url, std::string_view table,
                    Write::Kind kind, const Entity& entity) {
   if (kind == Write::Kind::insert) {
@@ -79,9 +92,7 @@ void append_change(std::string& out, std::string_view base_url, std::string_view
   append_header(out, "Prefer", "return-no-content");
   append_header(out, "DataServiceVersion", "3.0");
   out += "\r\n";
-  EntityView view = entity.view();
-  view.timestamp = {};
-  append_entity_json(out, view);
+  append_body(out, entity.view());
 }
 
 // A batch is answered 202 whatever became of it; the outcome is in its parts.
