@@ -52,10 +52,11 @@ void check_addressed_keys(const Write& write) {
 }
 
 EntityKey read_continuation(const QueryString& query) {
-  const auto partition = query.find("NextPartitionKey");
+  const auto partition = query.get("NextPartitionKey");
   const auto row = query.find("NextRowKey");
-  if (row && !partition) throw ApiError(errors::invalid_input, "NextRowKey needs NextPartitionKey");
-  return {partition ? decode_token(*partition) : "", row ? decode_token(*row) : ""};
+  if (row && partition.empty())
+    throw ApiError(errors::invalid_input, "NextRowKey needs NextPartitionKey");
+  return {partition.empty() ? "" : decode_token(partition), row ? decode_token(*row) : ""};
 }
 
 }  // namespace
@@ -93,8 +94,8 @@ void parse_entity_read(Call& call, EntityRequest& request) {
   operation.options = parse_query_options(request.query);
   operation.page_rows = operation.options.top;
   if (resource.kind == Resource::Kind::entities) {
-    operation.kind = Operation::Kind::query_entities;
     operation.key = read_continuation(request.query);
+    operation.kind = Operation::Kind::query_entities;
     return;
   }
   if (has_control_character(resource.partition_key) || has_control_character(resource.row_key)) {
