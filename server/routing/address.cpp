@@ -50,17 +50,20 @@ Address resolve_address(const Request& request, std::string_view path,
   std::string_view under_segment = path.substr(path.starts_with('/') ? 1 : 0);
   const auto segment = take_until(under_segment, '/');
   const auto label = host.substr(0, host.find('.'));
-  // A service that happens to be named as its account is still addressed by path.
-  const bool repeats_label = segment == label && !under_segment.empty();
-  if (!options.path_style_only && label != host && !std::ranges::all_of(label, is_digit) &&
-      !repeats_label && select_account(address, to_lower(label), options, reader)) {
+  // A production-style path has one segment, so /ACCOUNT/ is by path even where the host, such as
+  // a Kubernetes service, happens to be named as an account.
+  const bool is_by_path = path.find('/', 1) != std::string_view::npos &&
+                          select_account(address, segment, options, reader);
+  if (!is_by_path && !options.path_style_only && label != host &&
+      !std::ranges::all_of(label, is_digit) &&
+      select_account(address, to_lower(label), options, reader)) {
     address.base_url = address.origin;
     address.path = path;
     return address;
   }
   if (segment.empty())
     throw ApiError(errors::invalid_uri, "the path must start with an account's name");
-  if (!select_account(address, segment, options, reader)) {
+  if (!is_by_path && !select_account(address, segment, options, reader)) {
     throw ApiError(errors::resource_not_found,
                    fmt::format("there is no account '{}'", excerpt(segment)));
   }

@@ -27,7 +27,7 @@ struct AddressOptions {
   bool path_style_only = false;
 };
 
-// The account is the host's first label if that names one, and otherwise the path's first segment.
+// The account is the path's first segment, or the host's first label if that alone names one.
 // Throws ApiError.
 Address resolve_address(const Request& request, std::string_view path,
                         const AddressOptions& options, const Reader& reader);
