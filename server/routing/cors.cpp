@@ -16,6 +16,13 @@ bool header_matches(std::string_view pattern, std::string_view name) {
   return equals_ignoring_case(pattern, name.substr(0, pattern.size()));
 }
 
+// A * stands for everything, or for the subdomains in https://*.example.com.
+bool origin_matches(std::string_view pattern, std::string_view origin) {
+  if (!contains(pattern, "*")) return pattern == origin;
+  const auto start = take_until(pattern, '*');
+  return origin.starts_with(start) && origin.substr(start.size()).ends_with(pattern);
+}
+
 const CorsRule* first_match(const std::vector<CorsRule>& rules, std::string_view origin,
                             std::string_view method, const std::vector<std::string_view>& headers) {
   const auto found = std::ranges::find_if(rules, [&](const CorsRule& rule) {
@@ -24,7 +31,8 @@ const CorsRule* first_match(const std::vector<CorsRule>& rules, std::string_view
         return header_matches(pattern, header);
       });
     };
-    return (has(rule.origins, "*") || has(rule.origins, origin)) && has(rule.methods, method) &&
+    const auto is_origin = [&](const auto& pattern) { return origin_matches(pattern, origin); };
+    return std::ranges::any_of(rule.origins, is_origin) && has(rule.methods, method) &&
            std::ranges::all_of(headers, is_allowed);
   });
   return found == rules.end() ? nullptr : &*found;
