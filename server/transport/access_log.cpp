@@ -24,7 +24,11 @@ std::string without_signatures(std::string_view text) {
     const auto name = piece.substr(0, piece.find('='));
     const bool is_signature =
         name != piece && equals_ignoring_case(percent_decode(name, true), "sig");
-    hidden += is_signature ? "sig=REDACTED" : piece;
+    // Also where the whole SAS was escaped once too often, or joined on without a separator.
+    const auto lower = to_lower(piece);
+    const auto start = is_signature ? 0 : std::min(lower.find("sig="), lower.find("sig%3d"));
+    hidden += piece.substr(0, start);
+    if (start != std::string::npos) hidden += "sig=REDACTED";
     hidden += text.substr(piece.size(), 1);
     text.remove_prefix(std::min(text.size(), piece.size() + 1));
   }
@@ -33,11 +37,11 @@ std::string without_signatures(std::string_view text) {
 
 std::string quotable(std::string_view target) {
   std::string text;
-  for (const char c : printable(excerpt(without_signatures(target), target_bytes_max))) {
-    if (c == '"') text += '\\';
+  for (const char c : excerpt(without_signatures(target), target_bytes_max)) {
+    if (c == '"' || c == '\\') text += '\\';
     text += c;
   }
-  return text;
+  return printable(text);
 }
 
 }  // namespace
