@@ -53,7 +53,6 @@ void add_server_options(CLI::App& app, ServeArguments& arguments) {
       ->envname("LAZULITE_SEED");
   app.add_option("--threads", options.listen.threads,
                  "Threads for requests; one for each core by default")
-      ->check(CLI::Range(1U, threads_max))
       ->envname("LAZULITE_THREADS");
   app.add_flag("--quiet", options.quiet, "Print no access log")->envname("LAZULITE_QUIET");
   app.add_option("--log-file", options.log_file, "Also append the access log to a file")
@@ -85,7 +84,7 @@ void add_server_options(CLI::App& app, ServeArguments& arguments) {
       ->envname("LAZULITE_PWD");
   app.add_option("--oauth", arguments.oauth,
                  "Accept bearer tokens over HTTPS, without verifying their signatures")
-      ->check(CLI::IsMember({"basic"}, CLI::ignore_case))
+      ->type_name("basic")
       ->envname("LAZULITE_OAUTH");
 }
 
@@ -129,6 +128,14 @@ bool was_typed(const std::vector<std::string>& arguments, std::string_view optio
 
 ServeOptions settle(ServeArguments arguments, const std::vector<std::string>& typed) {
   ServeOptions& options = arguments.options;
+  // Not CLI11's checks, which from 2.4 on skip a bad variable in silence.
+  if (options.listen.threads < 1 || options.listen.threads > threads_max)
+    throw std::invalid_argument("--threads is 1 to " + std::to_string(threads_max));
+  if (!arguments.oauth.empty() && !equals_ignoring_case(arguments.oauth, "basic"))
+    throw std::invalid_argument("the only level of --oauth is basic");
+  // An unset shell variable must not open the server to the network.
+  if (options.listen.host.empty())
+    throw std::invalid_argument("--host is empty; 0.0.0.0 is every address");
   // What is typed overrides a variable, so a container's LAZULITE_DATA allows --in-memory.
   if (was_typed(typed, "--data")) {
     if (was_typed(typed, "--in-memory") && options.in_memory)
