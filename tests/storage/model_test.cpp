@@ -1,0 +1,220 @@
+// The store against a naive twin.
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "storage/key_tree.h"
+#include "tests/support/catch.h"
+#include "tests/support/property.h"
+#include "tests/support/samples.h"
+#include "tests/support/stores.h"
+
+namespace lazulite::test {
+namespace {
+
+using Key = std::pair<std::u16string, std::u16string>;
+
+struct Row {
+  std::map<std::string, std::string> values;
+  DateTime timestamp;
+
+  bool operator==(const Row&) const = default;
+};
+
+Key key_of(const EntityView& entity) {
+  return {utf16(entity.partition_key), utf16(entity.row_key)};
+}
+
+Row row_of(const EntityView& entity) {
+  Row row{{}, entity.timestamp};
+  for (const auto& [name, value] : entity.properties.to_vector()) {
+    row.values[std::string(name)] = value.bytes;
+  }
+  return row;
+}
+
+// Keys that share a long start, and end near where the store cuts them into chunks.
+std::vector<std::string> draw_keys(std::size_t bytes_before) {
+  std::string start;
+  if (const std::size_t chunks = pick({0, 0, 1, 1, 2, 6}); chunks > 0) {
+    const std::size_t bytes = chunks * chunk_bytes - bytes_before % chunk_bytes;
+    const std::size_t short_of_it = bytes - std::min(bytes, draw(5));
+    start = repeat(pick({"語", "\uE000"}), short_of_it / 3) + repeat("x", short_of_it % 3);
+  }
+  std::vector<std::string> keys{start, start + draw_text(2), start + draw_text(2), draw_text(1)};
+  if (draw(4) == 0) keys.push_back(repeat("\uFFFF", 1024));
+  return keys;
+}
+
+// From none, through the size at which a record is cut into pieces, to 32-bit offsets.
+std::string draw_properties() {
+  std::string members = "\"odata.etag\":null";
+  for (const char* name : {"a", "b", "c"}) {
+    if (draw(2) == 0) continue;
+    const auto bytes = pick<std::size_t>({0, 1, 1, 1, 4040, 8130, 32000}) + draw(40);
+    members += fmt::format(R"(,"{}":"{}{}")", name, std::string(bytes, *name), draw(1000));
+  }
+  return entity_with(members).properties;
+}
+
+class Twins {
+ public:
+  explicit Twins(std::optional<std::filesystem::path> folder)
+      : folder_(std::move(folder)),
+        partitions_(draw_keys(0)),
+        rows_(draw_keys(partitions_.front().size() + 1)) {
+    reopen();
+    put_all(*store_, "acc", "before", {entity_with("")});
+    put_all(*store_, "acc", "tested", {});
+    put_all(*store_, "acc", "after", {entity_with("")});
+  }
+
+  void reopen() { store_.emplace(folder_); }
+
+  void write_at_random() {
+    std::vector<Write> writes(1 + draw(4));
+    for (Write& write : writes) write = draw_write();
+    auto changed = model_;
+    const auto expected = outcome_of(writes, changed);
+
+    std::optional<WriteFailure> failure;
+    store_->write(
+        [&](Transaction& transaction) { failure = transaction.apply("acc", "tested", writes); });
+    const auto outcome = failure ? describe(failure->index, *failure->error.kind) : "applied";
+    expect(outcome == expected, outcome + " instead of " + expected);
+    if (failure) return;
+
+    for (const Write& write : writes) {
+      if (write.kind == Write::Kind::remove) continue;
+      expect(write.entity.timestamp > latest_, "Timestamps rise");
+      latest_ = changed.at(key_of(write.entity.view())).timestamp = write.entity.timestamp;
+    }
+    model_ = std::move(changed);
+  }
+
+  void compare() const {
+    const Reader reader = store_->read();
+    const TableId table = reader.find_table("acc", "tested").value().id;
+
+    std::vector<std::pair<Key, Row>> scanned;
+    std::map<std::string, std::pair<std::int64_t, std::int64_t>> sizes;
+    for (const Entity& entity : scan_all(reader, "acc", "tested")) {
+      scanned.emplace_back(key_of(entity.view()), row_of(entity.view()));
+      sizes[entity.partition_key].first += 1;
+      sizes[entity.partition_key].second += static_cast<std::int64_t>(billed_bytes(entity.view()));
+    }
+    expect(scanned == decltype(scanned)(model_.begin(), model_.end()), "a full scan");
+
+    decltype(sizes) kept_sizes;
+    reader.for_each_partition(table, [&](std::string_view key, PartitionSize size) {
+      kept_sizes[std::string(key)] = {size.rows, size.billed_bytes};
+    });
+    expect(kept_sizes == sizes, "the partitions' sizes");
+
+    for (const auto& partition : partitions_) {
+      for (const auto& row : rows_) {
+        const Key key{utf16(partition), utf16(row)};
+        const bool found = reader.get(table, partition, row, [&](const EntityView& entity) {
+          expect(key_of(entity) == key && row_of(entity) == model_.at(key), "a point read");
+        });
+        expect(found == model_.contains(key), "whether an entity exists");
+      }
+    }
+  }
+
+  // Row by row, or by dropping the table.
+  void empty() {
+    std::vector<Write> removals;
+    for (Entity& entity : scan_all(store_->read(), "acc", "tested")) {
+      removals.push_back({Write::Kind::remove, std::move(entity), {Precondition::Kind::exists}});
+    }
+    const bool drops = draw(2) == 0;
+    store_->write([&](Transaction& transaction) {
+      if (drops) return transaction.drop_table("acc", "tested");
+      transaction.apply("acc", "tested", removals);
+    });
+    expect(entries_after_reclaiming(*store_) == 4, "only the neighbours' rows and sizes are left");
+  }
+
+ private:
+  static std::string describe(std::size_t index, const ErrorKind& kind) {
+    return fmt::format("{} at {}", kind.code, index);
+  }
+
+  Write draw_write() const {
+    using enum Write::Kind;
+    Write write{pick({insert, replace, merge, merge, remove}),
+                {partitions_[draw(partitions_.size())], rows_[draw(rows_.size())]}};
+    if (write.kind != remove) write.entity.properties = draw_properties();
+    if (write.kind == remove || (write.kind != insert && draw(4) == 0)) {
+      const auto old = model_.find(key_of(write.entity.view()));
+      const bool is_current = old != model_.end() && draw(4) != 0;
+      write.precondition = {pick({Precondition::Kind::exists, Precondition::Kind::version}),
+                            is_current ? old->second.timestamp : DateTime{}};
+    }
+    return write;
+  }
+
+  static std::string outcome_of(const std::vector<Write>& writes, std::map<Key, Row>& model) {
+    std::map<Key, int> mentions;
+    for (std::size_t index = 0; index < writes.size(); ++index) {
+      if (++mentions[key_of(writes[index].entity.view())] > 1) {
+        return describe(index, errors::duplicate_row);
+      }
+    }
+    for (std::size_t index = 0; index < writes.size(); ++index) {
+      const auto& [kind, entity, precondition] = writes[index];
+      const Key key = key_of(entity.view());
+      if (kind == Write::Kind::insert && model.contains(key)) {
+        return describe(index, errors::entity_exists);
+      }
+      if (precondition.kind != Precondition::Kind::none && !model.contains(key)) {
+        return describe(index, errors::resource_not_found);
+      }
+      if (precondition.kind == Precondition::Kind::version &&
+          precondition.version != model[key].timestamp) {
+        return describe(index, errors::stale_etag);
+      }
+      Row row = row_of(entity.view());
+      if (kind == Write::Kind::merge) row.values.merge(model[key].values);
+      model[key] = std::move(row);
+      if (kind == Write::Kind::remove) model.erase(key);
+    }
+    return "applied";
+  }
+
+  std::optional<std::filesystem::path> folder_;
+  std::vector<std::string> partitions_;
+  std::vector<std::string> rows_;
+  std::optional<Store> store_;
+  std::map<Key, Row> model_;
+  DateTime latest_;
+};
+
+}  // namespace
+
+TEST_CASE("the store behaves as a std::map, and keeps nothing of what was removed") {
+  CHECK(holds([] {
+    Twins twins(std::nullopt);
+    for (int round = 0; round < 4; ++round) {
+      for (int left = 10; left > 0; --left) twins.write_at_random();
+      twins.compare();
+    }
+    twins.empty();
+  }));
+}
+
+TEST_CASE("a reopened store goes on where it stopped") {
+  CHECK(holds([] {
+    const ScratchFolder folder;
+    Twins twins(folder.path);
+    for (int round = 0; round < 2; ++round) {
+      for (int left = 4; left > 0; --left) twins.write_at_random();
+      twins.reopen();
+      twins.compare();
+    }
+  }));
+}
+
+}  // namespace lazulite::test

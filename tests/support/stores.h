@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "storage/store.h"
+
+namespace lazulite::test {
+
+// A path that is removed, with whatever is there, at the end of the scope.
+class ScratchFolder {
+ public:
+  ScratchFolder() = default;
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("lazulite-test-" + random_guid());
+};
+
+// Upserts, into a table that is created if need be.
+void put_all(Store& store, std::string_view account, std::string_view table,
+             const std::vector<Entity>& entities);
+
+std::vector<Entity> scan_all(const Reader& reader, std::string_view account,
+                             std::string_view table);
+
+// Waits until dropped tables are reclaimed, and counts what all tables still hold on disk.
+std::size_t entries_after_reclaiming(Store& store);
+
+}  // namespace lazulite::test
