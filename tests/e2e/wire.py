@@ -1,0 +1,59 @@
+"""What these tests share: accounts, and a connection that sends bytes just as they are given."""
+
+import base64
+import http.client
+import socket
+
+from harness.account import Account
+from harness.client import Reply
+from harness.service import PATIENCE_SECONDS
+
+
+def account_named(name, secret=None):
+    return Account(name, base64.b64encode(f"the secret of {secret or name}".encode()).decode())
+
+
+ALICE, BOB = account_named("alice"), account_named("bob")
+ALICE_SECOND = account_named("alice", "alice, again")
+TWO_ACCOUNTS = ("--account", f"alice:{ALICE.key}:{ALICE_SECOND.key}", "--account", f"bob:{BOB.key}")
+
+ENTITY = {"PartitionKey": "p", "RowKey": "r"}
+PROPERTIES = "/?restype=service&comp=properties"
+
+
+def outcome(reply):
+    """The status of a success, or the status and code of a refusal."""
+    return reply.status if reply.status < 400 else f"{reply.status} {reply.error_code}"
+
+
+def request_head(client, method, path, headers=None, version="HTTP/1.1"):
+    target, sent = client.prepare(path, {"Host": "127.0.0.1", **(headers or {})})
+    lines = [f"{method} {target} {version}", *(f"{name}: {value}" for name, value in sent.items())]
+    return "\r\n".join([*lines, "", ""]).encode()
+
+
+class Wire:
+    def __init__(self, server):
+        self.socket = socket.create_connection(("127.0.0.1", server.port), PATIENCE_SECONDS)
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.stream = self.socket.makefile("rb")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stream.close()
+        self.socket.close()
+
+    def send(self, data):
+        self.socket.sendall(data)
+
+    def receive(self, has_body=True):
+        status = int(self.stream.readline().split()[1])
+        headers = http.client.parse_headers(self.stream)
+        size = int(headers.get("Content-Length", 0)) if has_body else 0
+        return Reply(status, headers, self.stream.read(size))
+
+    def is_closed(self):
+        """Waits for the server to close the connection, or to send more."""
+        return self.stream.read(1) == b""
