@@ -57,12 +57,15 @@ std::string SigningKey::sign(std::string_view text) const {
 
 std::string SigningKey::base64() const { return base64_encode(bytes_); }
 
-bool Account::has_signed(std::string_view text, std::string_view signature) const {
-  return std::ranges::any_of(keys, [&](const SigningKey& key) {
+std::optional<std::size_t> Account::find_signer(std::string_view text,
+                                                std::string_view signature) const {
+  const auto signer = std::ranges::find_if(keys, [&](const SigningKey& key) {
     const auto expected = key.sign(text);
     return expected.size() == signature.size() &&
            CRYPTO_memcmp(expected.data(), signature.data(), expected.size()) == 0;
   });
+  if (signer == keys.end()) return std::nullopt;
+  return signer - keys.begin();
 }
 
 bool Account::is_development() const {

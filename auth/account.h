@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,8 +31,8 @@ struct Account {
   std::string name;
   std::vector<SigningKey> keys;  // one or two
 
-  // Whether either key made the signature, in a time that does not tell how nearly.
-  bool has_signed(std::string_view text, std::string_view signature) const;
+  // The index of the key that made the signature, in a time that does not tell how nearly one did.
+  std::optional<std::size_t> find_signer(std::string_view text, std::string_view signature) const;
 
   // Whether the name and the first key are the public ones, and so may be shown.
   bool is_development() const;

@@ -32,8 +32,9 @@ Grant authenticate(const RequestFacts& request, const Account& account, const Au
       throw ApiError(errors::invalid_authentication,
                      "the schemes are SharedKey, SharedKeyLite and Bearer");
     }
-    verify_shared_key(request, account, scheme == "SharedKeyLite", trim(*header));
-    return {Grant::Source::account_key};
+    return {
+        .source = Grant::Source::account_key,
+        .key_index = verify_shared_key(request, account, scheme == "SharedKeyLite", trim(*header))};
   }
   if (request.query.find("sig")) return verify_sas(request, account, policies);
   if (options.allow_anonymous) return {Grant::Source::anonymous};

@@ -42,6 +42,7 @@ struct Grant {
   std::optional<KeyRange> range;  // of a table SAS that has one, in sort keys
   std::string object_id;          // of a bearer token
   std::string tenant_id;          // of a bearer token
+  std::size_t key_index = 0;      // which key signed the request or its account SAS
 };
 
 }  // namespace lazulite

@@ -54,6 +54,11 @@ std::string string_to_sign(std::string_view account, const QueryString& sas) {
   return text;
 }
 
+std::string with_signature(const std::string& fields, std::string_view account,
+                           const SigningKey& key) {
+  return fields + "&sig=" + percent_encode(key.sign(string_to_sign(account, QueryString(fields))));
+}
+
 std::optional<DateTime> read_time(const QueryString& sas, std::string_view name) {
   const auto text = sas.get(name);
   const auto time = parse_datetime(text);
@@ -153,8 +158,10 @@ Grant verify_sas(const RequestFacts& request, const Account& account,
   }
   const auto text = string_to_sign(request.account_name, sas);
   const auto signature = sas.get("sig");
-  if (!(is_delegated(sas) ? delegated_signer(request, account).has_signed(text, signature)
-                          : account.has_signed(text, signature))) {
+  const auto signer = is_delegated(sas)
+                          ? delegated_signer(request, account).find_signer(text, signature)
+                          : account.find_signer(text, signature);
+  if (!signer) {
     refuse(fmt::format("sig does not match{}; the string to sign is '{}'",
                        contains(signature, " ") ? " (write its + as %2B)" : "", text));
   }
@@ -178,7 +185,10 @@ Grant verify_sas(const RequestFacts& request, const Account& account,
             key_range(sas)};
   }
   if (!contains(sas.get("ss"), "t")) throw ApiError(errors::service_mismatch, "ss must include t");
-  return {Grant::Source::account_sas, std::move(terms.permissions), std::string(sas.get("srt"))};
+  return {.source = Grant::Source::account_sas,
+          .permissions = std::move(terms.permissions),
+          .resource_types = std::string(sas.get("srt")),
+          .key_index = *signer};
 }
 
 std::string make_sas(const Account& account, std::string_view table, std::string_view permissions,
@@ -193,9 +203,17 @@ std::string make_sas(const Account& account, std::string_view table, std::string
       table.empty() ? "ss=t&srt=sco" : "tn=" + percent_encode(table),
       in_order(alphabet, permissions.empty() ? alphabet : permissions),
       percent_encode(format_datetime(std::chrono::floor<std::chrono::seconds>(expiry))));
-  const auto signature =
-      account.keys.front().sign(string_to_sign(account.name, QueryString(fields)));
-  return fields + "&sig=" + percent_encode(signature);
+  return with_signature(fields, account.name, account.keys.front());
+}
+
+std::string reissue_account_sas(const QueryString& sas, std::string_view account,
+                                const SigningKey& key) {
+  std::string fields;
+  for (const auto* name : {"sv", "ss", "srt", "sp", "st", "se", "sip", "spr", "ses"}) {
+    if (const auto value = sas.get(name); !value.empty())
+      fields += fmt::format("{}{}={}", fields.empty() ? "" : "&", name, percent_encode(value));
+  }
+  return with_signature(fields, account, key);
 }
 
 }  // namespace lazulite

@@ -24,4 +24,9 @@ Grant verify_sas(const RequestFacts& request, const Account& account, const Poli
 std::string make_sas(const Account& account, std::string_view table, std::string_view permissions,
                      DateTime expiry);
 
+// The query string of an account SAS with the very terms of the verified `sas`, for another
+// account.
+std::string reissue_account_sas(const QueryString& sas, std::string_view account,
+                                const SigningKey& key);
+
 }  // namespace lazulite

@@ -28,8 +28,8 @@ std::string shared_key_lite_header(const Account& account, std::string_view date
                      account.keys.front().sign(lite_string(date, account.name, path, comp)));
 }
 
-void verify_shared_key(const RequestFacts& request, const Account& account, bool is_lite,
-                       std::string_view credentials) {
+std::size_t verify_shared_key(const RequestFacts& request, const Account& account, bool is_lite,
+                              std::string_view credentials) {
   const auto name = take_until(credentials, ':');
   if (name.empty() || credentials.empty()) {
     throw ApiError(errors::invalid_authentication,
@@ -51,16 +51,19 @@ void verify_shared_key(const RequestFacts& request, const Account& account, bool
                        headers.get("Content-Type"), text);
   };
   // Some clients sign a path-style request to the secondary as if it went to the primary.
-  const auto signed_as_primary = [&] {
+  const auto signed_as_primary = [&]() -> std::optional<std::size_t> {
     const auto primary = fmt::format("/{}", name);
-    if (!request.path.starts_with(fmt::format("{}{}", primary, secondary_suffix))) return false;
+    if (!request.path.starts_with(fmt::format("{}{}", primary, secondary_suffix)))
+      return std::nullopt;
     std::string path(request.path.substr(primary.size() + secondary_suffix.size()));
     // Python's SDK has the primary's path there already.
     if (path != primary + '/') path.insert(0, primary);
-    return account.has_signed(string_to_sign(path), credentials);
+    return account.find_signer(string_to_sign(path), credentials);
   };
   const auto text = string_to_sign(request.path);
-  if (!account.has_signed(text, credentials) && !signed_as_primary()) {
+  auto signer = account.find_signer(text, credentials);
+  if (!signer) signer = signed_as_primary();
+  if (!signer) {
     throw ApiError(errors::authentication_failed,
                    fmt::format("the signature does not match; the string to sign is '{}'", text));
   }
@@ -71,6 +74,7 @@ void verify_shared_key(const RequestFacts& request, const Account& account, bool
                    fmt::format("x-ms-date must be within {} minutes of '{}', and is '{}'",
                                clock_window.count(), format_http_date(request.now), excerpt(date)));
   }
+  return *signer;
 }
 
 }  // namespace lazulite

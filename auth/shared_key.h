@@ -13,8 +13,9 @@ namespace lazulite {
 std::string shared_key_lite_header(const Account& account, std::string_view date,
                                    std::string_view path, std::string_view comp = {});
 
-// `credentials` is what follows "SharedKey " or "SharedKeyLite ". Throws ApiError.
-void verify_shared_key(const RequestFacts& request, const Account& account, bool is_lite,
-                       std::string_view credentials);
+// `credentials` is what follows "SharedKey " or "SharedKeyLite ". Returns the index of the key that
+// signed. Throws ApiError.
+std::size_t verify_shared_key(const RequestFacts& request, const Account& account, bool is_lite,
+                              std::string_view credentials);
 
 }  // namespace lazulite
