@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "server/commands/accounts_option.h"
+#include "server/commands/control_commands.h"
 #include "server/commands/data_commands.h"
 #include "server/commands/sas_command.h"
 #include "server/commands/serve.h"
@@ -26,6 +27,7 @@ unsigned available_cores() {
 struct ServeArguments {
   ServeOptions options;
   std::vector<std::string> accounts;
+  std::vector<std::string> faults;
   std::string oauth;
   unsigned idle_seconds = static_cast<unsigned>(limits::idle_time.count());
 };
@@ -51,6 +53,12 @@ void add_server_options(CLI::App& app, ServeArguments& arguments) {
       ->allow_extra_args(false)
       ->take_all()
       ->envname("LAZULITE_SEED");
+  app.add_option("--fault", arguments.faults,
+                 "Start every account and fork with this fault rule; repeatable")
+      ->type_name("JSON")
+      ->allow_extra_args(false)
+      ->take_all()
+      ->envname("LAZULITE_FAULT");
   app.add_option("--threads", options.listen.threads,
                  "Threads for requests; one for each core by default")
       ->envname("LAZULITE_THREADS");
@@ -149,6 +157,12 @@ ServeOptions settle(ServeArguments arguments, const std::vector<std::string>& ty
     throw std::invalid_argument("--oauth needs HTTPS: give --cert too");
   options.auth.allow_bearer_tokens = !arguments.oauth.empty();
   options.accounts = configured_accounts(std::move(arguments.accounts));
+  try {
+    for (const std::string& rule : arguments.faults)
+      options.faults.push_back(parse_fault_rule(rule));
+  } catch (const ApiError& error) {
+    throw std::invalid_argument("--fault: " + printable(error.what()));
+  }
   // As in Azurite, 0 turns the timeout off.
   options.listen.idle_time = std::chrono::seconds(
       arguments.idle_seconds > 0 ? arguments.idle_seconds : std::numeric_limits<unsigned>::max());
@@ -195,6 +209,7 @@ int run_command_line(int argc, char** argv) {
     accept_idle_azurite_options(app);
     add_sas_command(app);
     add_data_commands(app);
+    add_control_commands(app);
 
     const auto arguments = with_own_spellings(argc, argv);
     try {

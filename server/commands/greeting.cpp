@@ -42,6 +42,7 @@ std::string greeting(const ServeOptions& options, std::uint16_t port) {
                           origin_of(scheme, options.listen.host, port));
   if (options.auth.allow_anonymous)
     text += "Requests without credentials have full access (--anonymous).\n";
+  if (!options.faults.empty()) text += "Requests meet faults on purpose (--fault).\n";
   if (options.auth.allow_bearer_tokens)
     text += "Bearer token signatures are not verified (--oauth basic).\n";
 

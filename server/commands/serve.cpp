@@ -24,8 +24,10 @@ void serve(const ServeOptions& options) {
   } else {
     seed_account(store, options.accounts.front().name, options.seeds);
   }
-  Router router(
-      store, {{options.accounts, options.path_style_only}, options.auth, options.listen.threads});
+  Router router(store, {{options.accounts, options.path_style_only},
+                        options.auth,
+                        options.listen.threads,
+                        options.faults});
 
   server.run([&router](const Request& request,
                        Respond respond) { router.handle(request, std::move(respond)); },

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "auth/authenticate.h"
+#include "server/faults/fault_rule.h"
 #include "server/transport/http_server.h"
 
 namespace lazulite {
@@ -18,6 +19,7 @@ struct ServeOptions {
   std::vector<Account> accounts;
   bool path_style_only = false;
   AuthOptions auth;
+  std::vector<FaultRule> faults;
 };
 
 // Runs the server until it is told to stop.

@@ -21,6 +21,15 @@ void refuse_field(std::string_view field, std::string_view problem) {
   throw ApiError(errors::invalid_input, fmt::format("'{}' {}", excerpt(field), problem));
 }
 
+double number_within(std::string_view field, std::optional<double> value, double least,
+                     double most) {
+  if (!value || !(*value >= least && *value <= most))
+    refuse_field(field, fmt::format("must be a number from {} to {}", least, most));
+  return *value;
+}
+
+void refuse_any_field(std::string_view json) { const Fields none(json, {}); }
+
 Fields::Fields(std::string_view json, const std::vector<std::string_view>& known) {
   if (json.size() > body_bytes_max) {
     throw ApiError(errors::body_too_large,
@@ -66,10 +75,8 @@ std::optional<bool> Fields::flag(std::string_view name) const {
 }
 
 std::optional<double> Fields::number(std::string_view name, double least, double most) const {
-  const auto expectation = fmt::format("must be a number from {} to {}", least, most);
-  const auto value = find<double>(name, expectation);
-  if (value && (*value < least || *value > most)) refuse_field(name, expectation);
-  return value;
+  if (!has(name)) return std::nullopt;
+  return number_within(name, find<double>(name, "must be a number"), least, most);
 }
 
 std::optional<std::int64_t> Fields::integer(std::string_view name, std::int64_t least,

@@ -13,6 +13,13 @@ namespace lazulite {
 // A 400 that says: 'field' problem.
 [[noreturn]] void refuse_field(std::string_view field, std::string_view problem);
 
+// Refuses a value that is missing or out of bounds.
+double number_within(std::string_view field, std::optional<double> value, double least,
+                     double most);
+
+// For a request that takes no fields, so that one which was meant to matter is not ignored.
+void refuse_any_field(std::string_view json);
+
 // The fields of a small, flat JSON object. Empty text counts as {}, and a null as absent.
 // Every member throws a 400 that names the field at fault.
 class Fields {

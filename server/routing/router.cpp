@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "odata/api_version.h"
+#include "server/control/fault_routes.h"
 #include "server/table/operation_parser.h"
 
 namespace lazulite {
@@ -34,7 +35,24 @@ std::string_view requested_version(const Call& call) {
 }  // namespace
 
 Router::Router(Store& store, RouterOptions options)
-    : store_(store), options_(std::move(options)), tables_(store, options_.scan_threads) {}
+    : store_(store),
+      options_(std::move(options)),
+      isolation_(
+          control_, store,
+          {.forked = [this](const Branch& fork) { faults_.pass_on(fork.parent, fork.account); },
+           .deleted = [this](const std::string& fork) { faults_.clear(fork); }}),
+      tables_(store, options_.scan_threads) {
+  add_fault_routes(control_, store, faults_);
+  add_starting_faults();
+}
+
+void Router::add_starting_faults() {
+  for (FaultRule rule : options_.faults) {
+    rule.is_for_forks_too = true;
+    for (const Account& account : options_.addressing.accounts) faults_.add(account.name, rule);
+    for (const Branch& fork : all_forks(store_.read())) faults_.add(fork.account, rule);
+  }
+}
 
 void Router::handle(const Request& request, Respond respond) {
   const auto call = std::make_shared<Call>(request, std::move(respond));
@@ -68,7 +86,7 @@ void Router::route(const CallPtr& call) {
   authenticate_call(*call, path);
   call->version = requested_version(*call);
   parse_operation(*call);
-  tables_.execute(call);
+  if (!faults_.intercept(call)) tables_.execute(call);
 }
 
 void Router::authenticate_call(Call& call, std::string_view path) const {

@@ -2,6 +2,8 @@
 
 #include "auth/authenticate.h"
 #include "server/control/control_api.h"
+#include "server/control/isolation.h"
+#include "server/faults/faults.h"
 #include "server/routing/call.h"
 #include "server/table/table_service.h"
 #include "storage/store.h"
@@ -12,6 +14,7 @@ struct RouterOptions {
   AddressOptions addressing;
   AuthOptions auth;
   unsigned scan_threads = 1;
+  std::vector<FaultRule> faults;  // for every account
 };
 
 // The way of every request: to its account, through authentication, to the service that answers it.
@@ -23,12 +26,15 @@ class Router {
   void handle(const Request& request, Respond respond);
 
  private:
+  void add_starting_faults();
   void route(const CallPtr& call);
   void authenticate_call(Call& call, std::string_view path) const;
 
   Store& store_;
   const RouterOptions options_;
   ControlApi control_;
+  Faults faults_;
+  Isolation isolation_;
   TableService tables_;
 };
 

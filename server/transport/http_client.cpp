@@ -79,6 +79,7 @@ class HttpClient::Connection {
 
   void start_tls(const Origin& origin) {
     auto& tls = tls_.emplace(socket_, trust());
+    if (!origin.checks_certificate) tls.set_verify_mode(asio::ssl::verify_none);
     SSL* ssl = tls.native_handle();
     if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), origin.host.c_str()) != 1 &&
         (SSL_set1_host(ssl, origin.host.c_str()) != 1 ||

@@ -16,6 +16,7 @@ struct Origin {
   bool tls = false;
   std::string host;  // a name or an address, without brackets
   std::string port;
+  bool checks_certificate = true;
 
   // As in a Host header, and with the scheme before it.
   std::string authority() const;
