@@ -149,6 +149,10 @@ ParsedEntity parse_entity(std::string_view json) {
   try {
     read_members(json, work);
   } catch (const simdjson::simdjson_error& error) {
+    if (error.error() == simdjson::STRING_ERROR) {
+      throw ApiError(errors::unreadable_input,
+                     "a string has a bad escape, or half a surrogate pair such as a cut emoji");
+    }
     throw ApiError(errors::unreadable_input, fmt::format("not a JSON object: {}", error.what()));
   }
   pair_annotations(work);

@@ -125,7 +125,8 @@ def test_the_reply_is_framed_as_azures(client):
 
 
 def test_an_insert_returns_its_entity_unless_told_not_to(client):
-    quiet, full = client.batch([insert("a"), Operation("POST", "/people", ENTITY | {"RowKey": "b"})]).parts()
+    plain = Operation("POST", "/people", ENTITY | {"RowKey": "b"})
+    quiet, full = client.batch([insert("a"), plain]).parts()
     assert (quiet.status, quiet.body) == (204, b"")
     assert quiet.headers["Location"] == quiet.headers["DataServiceId"] == client.endpoint + at("a")
     assert full.expect(201).json()["RowKey"] == "b"

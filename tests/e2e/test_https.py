@@ -1,16 +1,13 @@
 """HTTPS, and the bearer tokens that need it."""
 
-import base64
-import json
 import subprocess
-import time
 
 import pytest
 from harness.account import DEVELOPMENT
 from harness.certificate import make_certificate
 from harness.client import Client
 from harness.server import run
-from wire import outcome
+from wire import bearer, outcome
 
 
 @pytest.fixture(scope="module")
@@ -39,16 +36,6 @@ def start_https(start_server, files):
         server = start_server("--in-memory", *pem, *args, **options)
         return server, Client(server.endpoint, None, ca_file=files / "cert.pem")
     return start
-
-
-def bearer(version="2019-02-02", **changes):
-    now = int(time.time())
-    claims = {"aud": "https://storage.azure.com", "iss": "https://sts.windows.net/tenant/",
-              "iat": now - 60, "nbf": now - 60, "exp": now + 3600, "name": "ÿÿÿ???"} | changes
-    claims = {name: value for name, value in claims.items() if value is not None}
-    parts = [base64.urlsafe_b64encode(json.dumps(part).encode()).decode().rstrip("=")
-             for part in ({"alg": "RS256"}, claims, "unverified")]
-    return {"Authorization": f"Bearer {'.'.join(parts)}", "x-ms-version": version}
 
 
 @pytest.mark.parametrize("by_variable", [False, True])

@@ -1,8 +1,5 @@
 """User delegation keys, and the table SAS that they sign."""
 
-import base64
-import json
-import time
 from datetime import datetime, timedelta, timezone
 from urllib.parse import quote, urlencode
 from xml.etree import ElementTree
@@ -12,17 +9,11 @@ import pytest
 from harness.account import DEVELOPMENT, FAR_FUTURE, Account
 from harness.certificate import make_certificate
 from harness.client import Client
+from wire import bearer
 
 KEY_PATH = "/?restype=service&comp=userdelegationkey"
 USER = "11111111-2222-3333-4444-555555555555"
-
-
-def bearer():
-    now = int(time.time())
-    claims = {"nbf": now - 60, "iat": now - 60, "exp": now + 3600, "oid": USER,
-              "iss": "https://sts.windows.net/tenant/", "aud": "https://storage.azure.com"}
-    payload = base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
-    return {"Authorization": f"Bearer e30.{payload}.unsigned", "x-ms-version": "2025-07-05"}
+AS_USER = bearer("2025-07-05", oid=USER)
 
 
 def key_info(start_days, expiry_days):
@@ -32,7 +23,7 @@ def key_info(start_days, expiry_days):
 
 
 def delegated_sas(client, table, start_days=-1, expiry_days=1, **altered):
-    reply = client.call("POST", KEY_PATH, key_info(start_days, expiry_days), bearer()).expect(200)
+    reply = client.call("POST", KEY_PATH, key_info(start_days, expiry_days), AS_USER).expect(200)
     key = {child.tag: child.text for child in ElementTree.fromstring(reply.body)}
     assert key["SignedOid"] == USER
     fields = {"sp": "r", "se": FAR_FUTURE, "sv": "2025-07-05", "tn": table, "skoid": key["SignedOid"],
@@ -75,4 +66,4 @@ def test_a_key_signs_only_for_its_own_terms_and_time(connect, terms):
 def test_a_key_needs_a_bearer_token_and_lasts_seven_days_at_most(connect):
     with connect() as owner:
         assert owner.call("POST", KEY_PATH, key_info(0, 1)).error_code == "AuthenticationFailed"
-        assert owner.call("POST", KEY_PATH, key_info(0, 8), bearer()).error_code == "InvalidXmlNodeValue"
+        assert owner.call("POST", KEY_PATH, key_info(0, 8), AS_USER).error_code == "InvalidXmlNodeValue"

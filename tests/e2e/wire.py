@@ -1,8 +1,10 @@
-"""What these tests share: accounts, and a connection that sends bytes just as they are given."""
+"""What these tests share: credentials, and a connection that sends bytes as they are given."""
 
 import base64
 import http.client
+import json
 import socket
+import time
 
 from harness.account import Account
 from harness.client import Reply
@@ -24,6 +26,16 @@ PROPERTIES = "/?restype=service&comp=properties"
 def outcome(reply):
     """The status of a success, or the status and code of a refusal."""
     return reply.status if reply.status < 400 else f"{reply.status} {reply.error_code}"
+
+
+def bearer(version="2019-02-02", **changes):
+    now = int(time.time())
+    claims = {"aud": "https://storage.azure.com", "iss": "https://sts.windows.net/tenant/",
+              "iat": now - 60, "nbf": now - 60, "exp": now + 86400, "name": "ÿÿÿ???"} | changes
+    claims = {name: value for name, value in claims.items() if value is not None}
+    parts = [base64.urlsafe_b64encode(json.dumps(part).encode()).decode().rstrip("=")
+             for part in ({"alg": "RS256"}, claims, "unverified")]
+    return {"Authorization": f"Bearer {'.'.join(parts)}", "x-ms-version": version}
 
 
 def request_head(client, method, path, headers=None, version="HTTP/1.1"):
