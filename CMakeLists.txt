@@ -64,6 +64,13 @@ add_room(server PUBLIC lazulite_auth lazulite_storage
 set_property(SOURCE server/commands/command_line.cpp
              PROPERTY COMPILE_DEFINITIONS LAZULITE_VERSION="${PROJECT_VERSION}")
 
+set(page ${PROJECT_SOURCE_DIR}/server/explorer/page)
+file(GLOB_RECURSE page_files CONFIGURE_DEPENDS ${page}/*)
+add_custom_command(OUTPUT page_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} -DOUTPUT=page_files.cpp -P ${page}/../embed.cmake
+  DEPENDS ${page_files} ${page}/../embed.cmake COMMENT "Embedding the explorer" VERBATIM)
+target_sources(lazulite_server PRIVATE page_files.cpp)
+
 add_executable(lazulite server/main.cpp)
 target_link_libraries(lazulite PRIVATE lazulite_server)
 

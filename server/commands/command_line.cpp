@@ -8,6 +8,7 @@
 #include "server/commands/accounts_option.h"
 #include "server/commands/control_commands.h"
 #include "server/commands/data_commands.h"
+#include "server/commands/report_command.h"
 #include "server/commands/sas_command.h"
 #include "server/commands/serve.h"
 
@@ -210,6 +211,7 @@ int run_command_line(int argc, char** argv) {
     add_sas_command(app);
     add_data_commands(app);
     add_control_commands(app);
+    add_report_command(app);
 
     const auto arguments = with_own_spellings(argc, argv);
     try {

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "auth/sas.h"
+#include "server/explorer/explorer.h"
 
 namespace lazulite {
 namespace {
@@ -51,6 +52,7 @@ std::string greeting(const ServeOptions& options, std::uint16_t port) {
                   options.in_memory
                       ? "in memory, until the server stops"
                       : std::filesystem::absolute(options.data_folder).lexically_normal().string());
+  text += fmt::format("Explorer: {}{}\n", origin, explorer_path);
   for (const Account& account : options.accounts) {
     const auto endpoint = fmt::format("{}/{}", origin, account.name);
     text += fmt::format(

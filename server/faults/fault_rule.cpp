@@ -5,8 +5,8 @@
 #include <array>
 
 #include "odata/names.h"
-#include "odata/plan_class.h"
 #include "server/control/fields.h"
+#include "server/table/partition_of.h"
 
 namespace lazulite {
 namespace {
@@ -181,13 +181,6 @@ void describe(const FaultRule& rule, JsonObject& json) {
     json.add("entitiesPerSecond", rule.entities_per_second)
         .add("requestsPerSecond", rule.requests_per_second);
   }
-}
-
-std::optional<std::string_view> partition_of(const Operation& operation) {
-  if (operation.kind == Kind::get_entity) return operation.key.partition_key;
-  if (operation.kind == Kind::query_entities) return pinned_partition(operation.options.filter);
-  if (operation.writes.empty()) return std::nullopt;
-  return operation.writes.front().entity.partition_key;
 }
 
 }  // namespace lazulite

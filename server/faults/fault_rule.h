@@ -53,7 +53,4 @@ FaultRule parse_fault_rule(std::string_view json);
 // Adds the fields of the rule, but for its seed.
 void describe(const FaultRule& rule, JsonObject& json);
 
-// The one partition that an operation is confined to, as a view into it.
-std::optional<std::string_view> partition_of(const Operation& operation);
-
 }  // namespace lazulite

@@ -4,6 +4,7 @@
 
 #include "odata/api_version.h"
 #include "server/control/fault_routes.h"
+#include "server/explorer/explorer.h"
 #include "server/table/operation_parser.h"
 
 namespace lazulite {
@@ -40,7 +41,11 @@ Router::Router(Store& store, RouterOptions options)
       isolation_(
           control_, store,
           {.forked = [this](const Branch& fork) { faults_.pass_on(fork.parent, fork.account); },
-           .deleted = [this](const std::string& fork) { faults_.clear(fork); }}),
+           .deleted =
+               [this](const std::string& fork) {
+                 faults_.clear(fork);
+                 insights_.forget(fork);
+               }}),
       tables_(store, options_.scan_threads) {
   add_fault_routes(control_, store, faults_);
   add_starting_faults();
@@ -64,6 +69,7 @@ void Router::route(const CallPtr& call) {
   std::string_view query = request.target;
   const auto path = take_until(query, '?');
   if (path == "/_health") return call->reply(health());
+  if (auto page = serve_explorer(request, path)) return call->reply(std::move(*page));
 
   call->query = QueryString(query);
   call->wants_xml_errors = call->query.find("comp") || request.method == "OPTIONS";
@@ -86,6 +92,9 @@ void Router::route(const CallPtr& call) {
   authenticate_call(*call, path);
   call->version = requested_version(*call);
   parse_operation(*call);
+  // The explorer's requests are not the application's: they are not counted, and meet no fault.
+  if (request.headers.get("x-lazulite-onlooker") == "true") return tables_.execute(call);
+  insights_.watch(*call);
   if (!faults_.intercept(call)) tables_.execute(call);
 }
 

@@ -4,6 +4,7 @@
 #include "server/control/control_api.h"
 #include "server/control/isolation.h"
 #include "server/faults/faults.h"
+#include "server/insights/insights.h"
 #include "server/routing/call.h"
 #include "server/table/table_service.h"
 #include "storage/store.h"
@@ -34,6 +35,7 @@ class Router {
   const RouterOptions options_;
   ControlApi control_;
   Faults faults_;
+  Insights insights_{store_, control_};
   Isolation isolation_;
   TableService tables_;
 };

@@ -1,0 +1,57 @@
+import { ask } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { grouped } from "../ui/format.js";
+import { live } from "../ui/live.js";
+import { button, card, emptyState, listing, viewHeader } from "../ui/widgets.js";
+import { ACTIONS, faultForm } from "./fault_form.js";
+
+/** @typedef {{id: number, action: string, hits: number}} Rule and its other fields */
+
+/**
+ * @param {import("../service/account.js").Account} account
+ * @param {AbortSignal} signal
+ */
+export function faultsView(account, signal) {
+  /** @type {(method: string, path: string, body?: string) => Promise<void>} */
+  const change = async (method, path, body) => {
+    await account.control(method, path, { body });
+    await refresh();
+  };
+
+  function add() {
+    const form = faultForm();
+    return ask(
+      { title: "New fault rule", verb: "Add", action: () => change("POST", "faults", form.json()) },
+      form.element,
+    );
+  }
+
+  /** @param {Rule} rule */
+  function row({ id, action, hits, ...terms }) {
+    const chips = Object.entries(terms).map(([name, value]) =>
+      h("span", { class: "chip" }, `${name} `, h("b", {}, String(value))),
+    );
+    return [
+      h("div", {}, h("b", {}, action), h("p", { class: "advice" }, ACTIONS[action]?.effect)),
+      chips.length > 0 ? h("div", { class: "chips" }, ...chips) : h("em", {}, "every request"),
+      grouped(hits),
+      button(`Remove rule ${id}`, () => change("DELETE", `faults/${id}`), { icon: "trash", kind: "bare danger" }),
+    ];
+  }
+
+  const render = (/** @type {{faults: Rule[]}} */ { faults }) =>
+    faults.length > 0
+      ? listing(["Action", "Terms", "#Hits", "#"], faults.map(row))
+      : emptyState("bolt", "No faults are set", "Add a rule to see how your application takes Azure's bad days.");
+  const { element, refresh } = live(() => account.control("GET", "faults"), render, signal);
+  const actions = [
+    button("Remove all", () => change("DELETE", "faults"), { kind: "quiet" }),
+    button("Add a rule", add, { icon: "plus", kind: "primary" }),
+  ];
+  return h(
+    "div",
+    { class: "cards" },
+    viewHeader("Faults", `Make ${account.name} fail as Azure does. The explorer itself is spared.`),
+    card("Rules", "They last until the server stops", element, ...actions),
+  );
+}
