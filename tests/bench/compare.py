@@ -37,10 +37,11 @@ def run(selected: list[Workload], seconds: int, *, with_azurite: bool, with_floo
           closing(AzuriteContender(seconds)) as azurite):
         for workload in selected:
             ours = attempt(workload, lazulite)
-            theirs = attempt(workload, azurite) if with_azurite else None
+            is_compared = with_azurite and workload.has_azurite_peer
+            theirs = attempt(workload, azurite) if is_compared else None
             floor = workload.floor(seconds) if with_floors and workload.floor else None
             print_row([workload.name, *_cells(ours),
-                       *(_cells(theirs) if with_azurite else ["", "", ""]),
+                       *(_cells(theirs) if is_compared else ["", "", ""]),
                        *_verdict(ours, theirs, workload.goal),
                        f"{floor} ({ours.times_better_than(floor):.0%})" if ours and floor else ""])
     for contender, failure in failures:

@@ -23,3 +23,5 @@ class Workload:
     goal: float | Figure = 1
     # Takes seconds, and measures what the library underneath does with nothing on top.
     floor: Callable[[int], Figure] | None = None
+    # False for what Azurite has no counterpart of.
+    has_azurite_peer: bool = True

@@ -1,0 +1,52 @@
+"""Python's SDK under faults. test_testing_guide.py runs this beside the guide's conftest.py."""
+
+import pytest
+from azure.core.exceptions import ResourceExistsError, ServiceResponseError
+from azure.data.tables import TableClient
+
+ORDER = {"PartitionKey": "ada", "RowKey": "1"}
+
+
+@pytest.fixture
+def orders(fork):
+    with TableClient.from_connection_string(fork.connection_string, "orders",
+                                            retry_backoff_factor=0.001) as orders:
+        orders.create_table()
+        yield orders
+
+
+def test_a_retry_succeeds(fork, orders):
+    fork.control("POST", "faults", action="busy", times=2)
+    fork.control("POST", "faults", action="timeout", times=1)
+    orders.create_entity(ORDER)
+    assert list(orders.list_entities()) == [ORDER]
+    assert [rule["hits"] for rule in fork.control("GET", "faults")["faults"]] == [2, 1]
+
+
+def test_a_retry_meets_its_own_write_after_a_timeout(fork, orders):
+    fork.control("POST", "faults", action="timeout", applied=True, times=1)
+    with pytest.raises(ResourceExistsError):
+        orders.create_entity(ORDER)
+
+
+def test_a_retry_meets_its_own_write_after_a_dropped_reply(fork, orders):
+    fork.control("POST", "faults", action="drop-after", times=1)
+    # This SDK leaves it to the application to repeat a POST that got no reply.
+    with pytest.raises(ServiceResponseError):
+        orders.create_entity(ORDER)
+    with pytest.raises(ResourceExistsError):
+        orders.create_entity(ORDER)
+    assert list(orders.list_entities()) == [ORDER]
+
+
+def test_short_pages_expose_code_that_reads_only_the_first_page(fork, orders):
+    def first_page():
+        return list(next(orders.list_entities().by_page()))
+
+    rows = [ORDER | {"RowKey": str(number)} for number in range(10)]
+    orders.submit_transaction([("create", row) for row in rows])
+    assert first_page() == rows
+
+    fork.control("POST", "faults", action="short-pages")
+    assert first_page() == []
+    assert list(orders.list_entities()) == rows
