@@ -170,6 +170,12 @@ ServeOptions settle(ServeArguments arguments, const std::vector<std::string>& ty
   return options;
 }
 
+// Kubernetes sets LAZULITE_PORT=tcp://ADDRESS:PORT in every pod once a service is named lazulite.
+void ignore_service_link() {
+  const char* port = std::getenv("LAZULITE_PORT");
+  if (port != nullptr && std::string_view(port).starts_with("tcp://")) unsetenv("LAZULITE_PORT");
+}
+
 void add_sas_command(CLI::App& app) {
   const auto options = std::make_shared<SasOptions>();
   const auto accounts = std::make_shared<std::vector<std::string>>();
@@ -213,6 +219,7 @@ int run_command_line(int argc, char** argv) {
     add_control_commands(app);
     add_report_command(app);
 
+    ignore_service_link();
     const auto arguments = with_own_spellings(argc, argv);
     try {
       app.parse(std::vector(arguments.rbegin(), arguments.rend()));

@@ -142,12 +142,18 @@ def test_accounts_replace_the_development_one(start_server, args, env):
     assert statuses == [200, 200, 200, 404]
 
 
-def test_a_flag_beats_a_variable(start_server):
+def test_a_flag_beats_a_variable(start_server, server):
     server = start_server("--data", "typed", env={
-        "LAZULITE_IN_MEMORY": "1", "LAZULITE_DATA": "other", "LAZULITE_PORT": "nonsense"})
+        "LAZULITE_IN_MEMORY": "1", "LAZULITE_DATA": "other", "LAZULITE_PORT": str(server.port)})
     assert (server.directory / "typed").exists()
     server = start_server("--in-memory", env={"LAZULITE_DATA": "other"})
     assert not (server.directory / "other").exists()
+
+
+def test_the_variable_of_a_kubernetes_service_is_not_taken_for_a_port(start_server):
+    env = {"LAZULITE_PORT": "tcp://127.0.0.1:1"}
+    server = start_server("--in-memory", env=env)
+    assert server.client(sas=run("sas", env=env, check=True).stdout.strip()).query("Tables") == []
 
 
 def test_azurite_flags_with_nothing_to_do_are_accepted(start_server):
