@@ -198,6 +198,16 @@ void add_sas_command(CLI::App& app) {
   });
 }
 
+// They would be ignored: `lazulite --port 10003 reset` would empty the account on port 10002.
+void refuse_server_options_before_commands(CLI::App& app, const std::vector<std::string>& typed) {
+  for (CLI::App* command : app.get_subcommands(nullptr)) {
+    command->preparse_callback([command, &typed](std::size_t) {
+      if (typed.front() == command->get_name()) return;
+      throw CLI::ValidationError(command->get_name() + " must come before its options");
+    });
+  }
+}
+
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
@@ -221,6 +231,7 @@ int run_command_line(int argc, char** argv) {
 
     ignore_service_link();
     const auto arguments = with_own_spellings(argc, argv);
+    refuse_server_options_before_commands(app, arguments);
     try {
       app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::Success& help_or_version) {

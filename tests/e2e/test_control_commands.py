@@ -59,6 +59,8 @@ def test_fault(command, client):
 @pytest.mark.parametrize("args, named", [
     (["reset", "--to", ""], "empty"),
     (["reset", ""], "empty"),
+    (["--port", "1", "reset"], "reset must come before its options"),
+    (["reset", "fork"], "no snapshot 'fork'"),
     (["reset", "--to", "absent"], "no snapshot 'absent'"),
     (["fault", "--delete", ""], "empty"),
     (["fault", '{"action":"nap"}'], "'action'"),
