@@ -106,10 +106,7 @@ void add_fault(CLI::App& app) {
   clear->excludes("--list", "--delete");
 }
 
-HttpReply probe(const ListenOptions& server) {
-  // The probe sends no secret, and an emulator's certificate is seldom one that can be verified.
-  Origin origin{
-      .host = server.host, .port = std::to_string(server.port), .checks_certificate = false};
+HttpReply probe(Origin origin) {
   const auto get = [&] {
     return HttpClient(origin, health_timeout).send("GET", "/_health", {}, {});
   };
@@ -124,7 +121,10 @@ HttpReply probe(const ListenOptions& server) {
 }
 
 void add_health(CLI::App& app) {
-  const auto server = std::make_shared<ListenOptions>();
+  const ListenOptions usual;
+  // The probe sends no secret, and an emulator's certificate is seldom one that can be verified.
+  const auto server = std::make_shared<Origin>(
+      Origin{.host = usual.host, .port = std::to_string(usual.port), .checks_certificate = false});
   CLI::App* command = app.add_subcommand("health", "Succeed if the server answers");
   command->add_option("--host", server->host, "The server's address")
       ->envname("LAZULITE_HOST")
@@ -133,6 +133,9 @@ void add_health(CLI::App& app) {
       ->envname("LAZULITE_PORT")
       ->capture_default_str();
   command->callback([server] {
+    // Not left to CLI11, which converts this variable even when another command runs.
+    if (!parse_number<std::uint16_t>(server->port))
+      throw CLI::ValidationError("--port", "is not a port number");
     if (const HttpReply reply = probe(*server); reply.status != 200) throw ServiceError(reply);
     std::cout << "ok\n";
   });

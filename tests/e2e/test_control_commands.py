@@ -67,6 +67,7 @@ def test_fault(command, client):
     (["fault"], "--list"),
     (["fault", "--clear", "--list"], "excludes"),
     (["fork", "--ttl", "soon"], "'ttl'"),
+    (["health", "--port", "http"], "--port"),
     (["snapshot"], "name"),
     (["snapshot", "a?b"], "'a?b'"),
 ])
