@@ -8,6 +8,16 @@
 #include "server/data/table_rows.h"
 
 namespace lazulite {
+namespace {
+
+// Unlike a plain print, this reports a full disk.
+void print_whole(std::string_view text) {
+  Output output("-");
+  output.write(text);
+  output.close();
+}
+
+}  // namespace
 
 void print_rows(const Endpoint& endpoint, const TableQuery& query) {
   TableClient client(endpoint);
@@ -30,13 +40,14 @@ void print_count(const Endpoint& endpoint, TableQuery query) {
       progress.advance();
     });
   }
-  fmt::print("{}\n", rows);
+  print_whole(fmt::format("{}\n", rows));
 }
 
 void print_tables(const Endpoint& endpoint) {
-  const auto names = TableClient(endpoint).tables();
-  for (const std::string& name : names) fmt::print("{}\n", displayable(name));
-  if (names.empty() && isatty(STDOUT_FILENO) != 0) fmt::print("{} has no tables\n", endpoint.url());
+  std::string lines;
+  for (const std::string& name : TableClient(endpoint).tables()) lines += displayable(name) + "\n";
+  if (lines.empty() && isatty(STDOUT_FILENO) != 0) lines = endpoint.url() + " has no tables\n";
+  print_whole(lines);
 }
 
 }  // namespace lazulite

@@ -92,8 +92,8 @@ std::string azurite_hint(const fs::path& folder) {
   for (const fs::path& file : {folder / azurite_file_name, fs::path(azurite_file_name)}) {
     if (std::error_code unreadable; !exists(file, unreadable)) continue;
     return fmt::format(
-        "Azurite's data here is not served. To load it, start with --seed {0}, or run: lazulite "
-        "import {0}\n",
+        "Azurite's data here is not served. To load it, start with --seed {0}, or with this "
+        "server's connection string run: lazulite import {0}\n",
         shell_word(absolute(file).lexically_normal()));
   }
   return "";

@@ -25,7 +25,10 @@ void Spool::append(std::string_view record) {
 
 void Spool::flush() {
   if (!file_) {
-    std::string path = std::filesystem::temp_directory_path() / "lazulite-XXXXXX";
+    std::error_code error;
+    std::string path = std::filesystem::temp_directory_path(error) / "lazulite-XXXXXX";
+    errno = error.value();
+    if (error) fail("create");
     const int descriptor = mkstemp(path.data());
     if (descriptor < 0) fail("create");
     unlink(path.c_str());

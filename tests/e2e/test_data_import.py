@@ -116,3 +116,9 @@ def test_a_table_sas_is_enough_for_a_table_that_exists(server, table, tmp_path):
     connection = f"TableEndpoint={server.endpoint};SharedAccessSignature={DEVELOPMENT.table_sas(table, sp='a')}"
     output_of(run("import", write_lines(tmp_path / f"{table}.jsonl", [BOLT]), "--connection-string", connection))
     assert stored(server, table) == contents([BOLT])
+
+
+def test_no_room_to_sort_in_is_named(server, tmp_path):
+    path = write_lines(tmp_path / "rows.jsonl", numbered(30_000))
+    assert "TMPDIR" in error_of(command(server, "import", path, env={"TMPDIR": str(tmp_path / "missing")}))
+    assert table_names(server) == []

@@ -1,6 +1,8 @@
 """lazulite query and tables, and the ways in which every command connects."""
 
 import json
+import socket
+import subprocess
 
 import pytest
 from data_support import AWKWARD, command, contents, error_of, fill, numbered, on_terminal, output_of
@@ -51,6 +53,12 @@ def test_tables_lists_every_page(start_server):
     assert output_of(command(server, "tables")).split() == names
 
 
+def test_a_list_that_cannot_be_written_is_an_error(server, table):
+    with open("/dev/full", "w") as full:
+        result = command(server, "tables", capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    assert "No space left" in error_of(result)
+
+
 def test_the_environment_and_a_sas_can_supply_the_connection(server, table):
     connection = f"TableEndpoint={server.endpoint}/;SharedAccessSignature=?{DEVELOPMENT.account_sas()}"
     assert output_of(run("tables", env={"AZURE_STORAGE_CONNECTION_STRING": connection})) == f"{table}\n"
@@ -62,9 +70,11 @@ def test_a_wrong_key_is_reported_without_showing_it(server):
     assert "403 AuthenticationFailed" in message and key not in message
 
 
-def test_a_server_that_has_stopped_is_reported(server):
-    server.stop()
-    assert f"cannot connect to {server.url}" in error_of(command(server, "tables"))
+def test_a_port_on_which_nothing_listens_is_reported():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{reserved.getsockname()[1]}"
+        assert f"cannot connect to {url}" in error_of(run("tables", "--connection-string", f"TableEndpoint={url}/a"))
 
 
 @pytest.mark.parametrize("listens_on, host, is_trusted, refusal", [
