@@ -17,7 +17,7 @@ namespace lazulite {
 
 struct Patience {
   std::chrono::milliseconds timeout = std::chrono::seconds(90);
-  int attempts = 18;  // about a minute of back-off
+  int attempts = 18;  // about 40 seconds of back-off
 };
 
 struct TableQuery {

@@ -35,11 +35,11 @@ std::string Ledger::account() const {
            failure->second.may_be_written == first.may_be_written) {
       last = &failure->second.rows;
     }
-    if (first.may_be_written || (has_any && last->batch < last_done_.batch)) {
-      text += fmt::format("{} those from ({}) to ({})",
-                          first.may_be_written ? ", and perhaps" : ", but not", first.rows.first,
-                          last->last);
-    }
+    const bool is_gap = has_any && last->batch < last_done_.batch;
+    if (!is_gap && !first.may_be_written) continue;
+    const auto* gap = first.may_be_written ? "but perhaps not" : "but not";
+    text += fmt::format(", {} those from ({}) to ({})", is_gap ? gap : "and perhaps",
+                        first.rows.first, last->last);
   }
   return text;
 }

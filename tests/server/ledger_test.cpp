@@ -15,6 +15,9 @@ TEST_CASE("the ledger tells what was written, what was not, and what may have be
   CHECK(ledger.account() ==
         "Wrote 190 rows (10 already there): in key order, all up to (h), but not those from (c) to "
         "(f), and perhaps those from (k) to (l)");
+  ledger.note_done({6, 1, "m", "m"}, 1);
+  CHECK(ledger.account().ends_with(
+      "but not those from (i) to (j), but perhaps not those from (k) to (l)"));
 }
 
 }  // namespace lazulite
