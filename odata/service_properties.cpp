@@ -97,8 +97,8 @@ std::vector<std::string> read_list(pugi::xml_node rule, const char* name) {
                                       cors_prefixes_max));
   }
   // Azure lists the prefixes last.
-  std::ranges::stable_partition(items,
-                                [](const std::string& item) { return !item.ends_with('*'); });
+  std::stable_partition(items.begin(), items.end(),
+                        [](const std::string& item) { return !item.ends_with('*'); });
   return items;
 }
 
