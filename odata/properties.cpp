@@ -50,27 +50,34 @@ std::string pack_properties(std::span<const Property> properties) {
   return packed;
 }
 
-bool PropertiesView::is_well_formed() const {
+bool PropertiesView::has_sound_layout() const {
   if (packed_.empty()) return true;
   if (packed_.size() < header_bytes || (packed_[1] != 2 && packed_[1] != 4)) return false;
-  const std::size_t first_entry = header_bytes + (packed_[1] == 2 ? 2 : 4) * (size() + 1);
-  if (first_entry > packed_.size() || offset(0) != first_entry) return false;
-  for (std::size_t index = 0; index < size(); ++index) {
-    const std::size_t name_start = offset(index) + sizeof(std::uint16_t);
-    const std::size_t end = offset(index + 1);
-    if (end > packed_.size() || name_start > end ||
-        name_start + (load<std::uint16_t>(&packed_[offset(index)]) >> type_bits) > end) {
+  std::size_t start = header_bytes + (packed_[1] == 2 ? 2 : 4) * (size() + 1);
+  if (start > packed_.size() || offset(0) != start) return false;
+  for (std::size_t index = 1; index <= size(); ++index) {
+    const std::size_t end = offset(index);
+    if (end > packed_.size() || start + sizeof(std::uint16_t) > end) return false;
+    const auto tag = load<std::uint16_t>(&packed_[start]);
+    const std::size_t value_start = start + sizeof tag + (tag >> type_bits);
+    const auto type = static_cast<EdmType>(tag & type_mask);
+    const std::size_t expected = fixed_size(type);
+    if (value_start > end || (expected != 0 && end - value_start != expected) ||
+        (type == EdmType::datetime && !is_storable(load<DateTime>(&packed_[value_start])))) {
       return false;
     }
-    const auto [name, value] = (*this)[index];
-    const std::size_t expected = fixed_size(value.type);
-    if (!is_utf8(name) || (expected != 0 && value.bytes.size() != expected) ||
-        (value.type == EdmType::string && !is_utf8(value.bytes)) ||
-        (value.type == EdmType::datetime && !is_storable(value.as<DateTime>()))) {
-      return false;
-    }
+    start = end;
   }
-  return offset(size()) == packed_.size();
+  return start == packed_.size();
+}
+
+bool PropertiesView::is_well_formed() const {
+  if (!has_sound_layout()) return false;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const auto [name, value] = (*this)[index];
+    if (!is_utf8(name) || (value.type == EdmType::string && !is_utf8(value.bytes))) return false;
+  }
+  return true;
 }
 
 std::vector<Property> PropertiesView::to_vector() const {
@@ -85,7 +92,8 @@ std::string merge_properties(PropertiesView base, PropertiesView changes) {
   std::ranges::stable_sort(merged, [](const Property& left, const Property& right) {
     return compare_utf16(left.name, right.name) < 0;
   });
-  merged.erase(std::ranges::unique(merged, {}, &Property::name).begin(), merged.end());
+  const auto same_name = [](const Property& a, const Property& b) { return a.name == b.name; };
+  merged.erase(std::unique(merged.begin(), merged.end(), same_name), merged.end());
   return pack_properties(merged);
 }
 

@@ -29,6 +29,9 @@ class PropertiesView {
   explicit PropertiesView(std::string_view packed) : packed_(packed) {}
 
   // Whether the other members may be called on bytes from an untrusted file.
+  bool has_sound_layout() const;
+
+  // Whether, beyond that, its names and strings are UTF-8.
   bool is_well_formed() const;
 
   std::string_view packed() const { return packed_; }

@@ -10,6 +10,7 @@
 #include "storage/catalog_rows.h"
 #include "storage/key_tree.h"
 #include "storage/record.h"
+#include "storage/soundness.h"
 
 namespace lazulite {
 namespace {
@@ -65,6 +66,7 @@ class Changes {
     if (const auto value = entities_.get(step.key)) {
       const Record record(*value);
       old = records_.read(txn_, table_, step.key, record);
+      check_layout(*old);
       if (record.is_in_pieces()) step.old_pieces = record.timestamp();
       step.growth = {-1, -static_cast<std::int64_t>(billed_bytes(*old))};
     }

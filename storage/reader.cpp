@@ -3,6 +3,7 @@
 #include "storage/catalog_rows.h"
 #include "storage/key_tree.h"
 #include "storage/record.h"
+#include "storage/soundness.h"
 
 namespace lazulite {
 namespace {
@@ -70,8 +71,12 @@ bool Reader::get(TableId table, std::string_view partition_key, std::string_view
                  const std::function<void(const EntityView&)>& visit) const {
   const auto key = sort_key(partition_key, row_key);
   const auto value = KeyTree(txn(), Db::entities, table).get(key);
-  if (value) visit(RecordReader().read(txn(), table, key, Record(*value)));
-  return value.has_value();
+  if (!value) return false;
+  RecordReader records;
+  const EntityView entity = records.read(txn(), table, key, Record(*value));
+  check_layout(entity);
+  visit(entity);
+  return true;
 }
 
 ScanResult Reader::scan(TableId table, const Plan& plan, ScanLimits limits,
@@ -99,6 +104,7 @@ ScanResult Reader::scan(TableId table, const Plan& plan, ScanLimits limits,
       ++result.rows_read;
       work += row_work + (entity.properties.packed().size() + walker.key().size()) / bytes_per_work;
       if (!matches) continue;
+      check_layout(entity);
       const bool has_room = take(entity);
       full = ++result.rows_returned == limits.rows || !has_room;
       if (full) limits.work = std::min(limits.work, work + look_ahead_work);
