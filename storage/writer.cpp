@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t slice_entries = 2000;  // about a millisecond
+constexpr std::size_t slice_entries_max = 2000;  // about a millisecond
 constexpr auto quick_commit_time = 1ms;
 constexpr auto idle_before_slice = 2ms;
 constexpr auto busy_slice_interval = 10ms;
@@ -31,6 +31,7 @@ std::optional<ApiError> run_job(const Job& job, Transaction& transaction) {
 Writer::Writer(const Environment& environment, WallClock wall_clock)
     : environment_(environment),
       sequence_(std::move(wall_clock), environment.begin_read()),
+      slice_entries_(slice_entries_max),
       thread_([this] { run(); }) {}
 
 Writer::~Writer() {
@@ -81,10 +82,15 @@ void Writer::run() {
 }
 
 void Writer::reclaim_slice() {
-  const bool failed =
-      transact([](Transaction& slice) { reclaim_garbage(slice.txn(), slice_entries); }).has_value();
-  next_busy_slice_ = Clock::now() + (failed ? pause_after_failed_slice : busy_slice_interval);
-  if (failed) next_idle_slice_ = next_busy_slice_;
+  const bool failed = transact([this](Transaction& slice) {
+                        reclaim_garbage(slice.txn(), slice_entries_);
+                      }).has_value();
+  // Removing needs free pages too. On a full disk, small slices make room for larger ones.
+  const bool stuck = failed && slice_entries_ == 1;
+  slice_entries_ = std::clamp<std::size_t>(failed ? slice_entries_ / 4 : slice_entries_ * 2, 1,
+                                           slice_entries_max);
+  next_busy_slice_ = Clock::now() + (stuck ? pause_after_failed_slice : busy_slice_interval);
+  if (stuck) next_idle_slice_ = next_busy_slice_;
 }
 
 void Writer::commit_group(std::span<Job> group) {
