@@ -1,6 +1,7 @@
 #include "server/transport/http_server.h"
 
 #include <fmt/core.h>
+#include <netinet/tcp.h>
 #include <sys/resource.h>
 
 #include <boost/asio/post.hpp>
@@ -86,6 +87,9 @@ class HttpServer::Impl {
     const tcp::endpoint endpoint = (v4 != found.end() ? v4 : found.begin())->endpoint();
     acceptor_.open(endpoint.protocol());
     acceptor_.set_option(tcp::acceptor::reuse_address(true));
+    // Connections inherit this. Without it the kernel holds megabytes for each that never reads.
+    setsockopt(acceptor_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &limits::unsent_bytes_max,
+               sizeof limits::unsent_bytes_max);
     acceptor_.bind(endpoint);
     acceptor_.listen();
   }
@@ -95,7 +99,12 @@ class HttpServer::Impl {
     acceptor_.async_accept(thread.context(), [this, &thread](error_code error, Socket socket) {
       if (!acceptor_.is_open()) return;
       if (error) {
-        // Out of descriptors, most likely: the client waits in the backlog until some are freed.
+        // The client waits in the backlog until there is room.
+        if (error == asio::error::no_descriptors) {
+          asio::post(thread.context(), [&thread] {
+            thread.evict_longest_waiting("the server has no file descriptors left");
+          });
+        }
         retry_timer_.expires_after(accept_retry_pause);
         return retry_timer_.async_wait([this](error_code) { accept(); });
       }

@@ -68,11 +68,16 @@ void IoThread::wait_on_server(Watched& connection) {
   connection.is_waiting_ = false;
 }
 
-void IoThread::enforce_connection_limit() {
-  if (state_.connections <= state_.connections_max || waiting_.empty()) return;
+void IoThread::evict_longest_waiting(std::string_view cause) {
+  if (waiting_.empty()) return;
   const auto longest = waiting_.front();
-  longest->evict("the server is at its limit of " + std::to_string(state_.connections_max) +
-                 " connections");
+  longest->evict(cause);
+}
+
+void IoThread::enforce_connection_limit() {
+  if (state_.connections <= state_.connections_max) return;
+  evict_longest_waiting("the server is at its limit of " + std::to_string(state_.connections_max) +
+                        " connections");
 }
 
 void IoThread::set_buffered_bytes(Watched& connection, std::size_t bytes) {

@@ -72,6 +72,7 @@ class IoThread {
   void wait_on_server(Watched& connection);
 
   // These may evict any connection that waits on its client, the caller too.
+  void evict_longest_waiting(std::string_view cause);
   void enforce_connection_limit();
   void set_buffered_bytes(Watched& connection, std::size_t bytes);
 

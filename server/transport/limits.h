@@ -13,6 +13,8 @@ inline constexpr std::size_t head_bytes_max = 128 << 10;  // the request line an
 inline constexpr std::size_t connections_max = 20'000;
 inline constexpr std::size_t buffered_bytes_max = 256 << 20;
 
+inline constexpr int unsent_bytes_max = 256 << 10;  // in the kernel, for one connection
+
 inline constexpr std::chrono::seconds idle_time{120};     // between requests
 inline constexpr std::chrono::seconds transfer_time{60};  // to send a request, or to take a reply
 inline constexpr std::chrono::seconds linger_time{10};    // to finish sending what was refused
