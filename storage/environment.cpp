@@ -3,12 +3,13 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 
 #include "odata/text.h"
+#include "storage/files.h"
 #include "storage/truncation.h"
 
 namespace lazulite {
@@ -22,33 +23,27 @@ using lmdb::Db;
 constexpr std::size_t map_bytes_max = std::size_t{1} << 40;
 constexpr std::size_t map_bytes_min = std::size_t{1} << 26;
 constexpr unsigned readers_max = 1024;  // a thread holds a few at most
-constexpr mode_t private_file = 0600;
-constexpr mode_t private_folder = 0700;
+constexpr std::string_view lock_file_name = "lock.mdb";
+constexpr off_t lock_file_bytes = 64 * (readers_max + 2);  // a cache line each, and a header
 constexpr std::string_view format_key = "format";
-
-void check_system(bool succeeded) {
-  if (!succeeded) lmdb::throw_error(errno);
-}
-
-void create_folder(const fs::path& folder) {
-  if (fs::exists(folder)) return;
-  const auto parent = fs::weakly_canonical(fs::absolute(folder) / "..");
-  fs::create_directories(parent);
-  check_system(mkdir(folder.c_str(), private_folder) == 0);
-  sync_folder(parent);
-}
 
 template <typename Open>
 Environment naming_the_folder(const fs::path& folder, const Open& open) {
-  const auto refusal = [&](std::string_view cause) {
-    return StorageError(fmt::format("cannot use the data folder {}: {}", folder.string(), cause));
-  };
-  try {
-    return open();
-  } catch (const fs::filesystem_error& error) {
-    throw refusal(error.code().message());
-  } catch (const StorageError& error) {
-    throw refusal(error.what());
+  return explaining_failure("cannot use the data folder " + folder.string(), open);
+}
+
+// LMDB would leave holes in it and write through a map, which on a full disk is a SIGBUS.
+void allocate_lock_file(const fs::path& folder) {
+  const int file = open((folder / lock_file_name).c_str(), O_RDWR | O_CREAT, private_file);
+  check_system(file >= 0);
+  const int code = posix_fallocate(file, 0, lock_file_bytes);
+  close(file);
+  check(code);
+}
+
+void refuse_unfinished_backup(const fs::path& folder) {
+  if (fs::exists(folder / unfinished_backup_name)) {
+    throw StorageError("it holds a backup that was not finished");
   }
 }
 
@@ -67,6 +62,10 @@ Environment::Environment(const fs::path& path, unsigned flags) {
     check(mdb_env_set_mapsize(env, bytes));
     check(mdb_env_set_maxdbs(env, lmdb::db_names.size()));
     check(mdb_env_set_maxreaders(env, readers_max));
+    // LMDB's own words for a garbled page would only confuse; the commands have theirs.
+    if ((flags & MDB_RDONLY) != 0) {
+      check(mdb_env_set_assert(env, [](MDB_env*, const char*) { std::abort(); }));
+    }
     const int code = mdb_env_open(env, path.c_str(), flags | MDB_NOTLS, private_file);
     if ((code == ENOMEM || code == EINVAL) && bytes > map_bytes_min) continue;
     if (code == MDB_INVALID || code == MDB_VERSION_MISMATCH) throw_foreign();
@@ -78,7 +77,7 @@ Environment::Environment(const fs::path& path, unsigned flags) {
 Environment Environment::open(const fs::path& folder) {
   return naming_the_folder(folder, [&] {
     create_folder(folder);
-    Folder locked = lock(folder);
+    Folder locked = lock(folder, LOCK_EX);
     check_system(access(folder.c_str(), W_OK) == 0);
     const auto file = folder / data_file_name;
     if (fs::exists(file)) {
@@ -87,6 +86,7 @@ Environment Environment::open(const fs::path& folder) {
       // A first look without LMDB's lock file, which opening would rewrite.
       Environment(folder, MDB_RDONLY | MDB_NOLOCK).verify();
     } else {
+      refuse_unfinished_backup(folder);
       // Under another name until it is whole, so that a crash leaves nothing to mistake for damage.
       const auto unfinished = fs::path(file) += ".new";
       fs::remove(unfinished);
@@ -94,6 +94,7 @@ Environment Environment::open(const fs::path& folder) {
       fs::rename(unfinished, file);
       sync_folder(folder);
     }
+    allocate_lock_file(folder);
     Environment environment(folder, 0);
     environment.locked_folder_ = std::move(locked);
     environment.verify();
@@ -104,10 +105,16 @@ Environment Environment::open(const fs::path& folder) {
 Environment Environment::open_read_only(const fs::path& folder) {
   return naming_the_folder(folder, [&] {
     if (!fs::exists(folder / data_file_name)) {
+      refuse_unfinished_backup(folder);
       throw StorageError(fmt::format("it has no {}", data_file_name));
     }
     if (fs::is_empty(folder / data_file_name)) throw_foreign();
-    Environment environment(folder, MDB_RDONLY);
+    // LMDB's lock file is never created here: made by root, it would shut the owner out. Without
+    // it, servers are kept away instead.
+    const bool has_lock_file = access((folder / lock_file_name).c_str(), R_OK | W_OK) == 0;
+    Folder locked = has_lock_file ? nullptr : lock(folder, LOCK_SH);
+    Environment environment(folder, MDB_RDONLY | (has_lock_file ? 0 : MDB_NOLOCK));
+    environment.locked_folder_ = std::move(locked);
     environment.verify();
     return environment;
   });
@@ -126,10 +133,10 @@ Environment Environment::open_in_memory() {
 }
 
 // LMDB itself would admit a second server.
-Environment::Folder Environment::lock(const fs::path& folder) {
+Environment::Folder Environment::lock(const fs::path& folder, int mode) {
   Folder opened(opendir(folder.c_str()));
   check_system(opened != nullptr);
-  if (flock(dirfd(opened.get()), LOCK_EX | LOCK_NB) != 0) {
+  if (flock(dirfd(opened.get()), mode | LOCK_NB) != 0) {
     check_system(errno == EWOULDBLOCK);
     throw StorageError("it is in use by another Lazulite process");
   }
@@ -165,14 +172,6 @@ void Environment::open_databases(lmdb::Txn& txn, unsigned flags) {
     if (code == MDB_NOTFOUND) throw_foreign();
     check(code);
   }
-}
-
-void sync_folder(const fs::path& folder) {
-  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  check_system(descriptor >= 0);
-  const int code = fsync(descriptor) == 0 ? 0 : errno;
-  close(descriptor);
-  check(code);
 }
 
 }  // namespace lazulite

@@ -11,6 +11,7 @@ namespace lazulite {
 
 inline constexpr int format_version = 1;
 inline constexpr std::string_view data_file_name = "data.mdb";
+inline constexpr std::string_view unfinished_backup_name = "unfinished-backup";
 
 // An open data folder. A folder that is refused, with a StorageError, is left as it was.
 class Environment {
@@ -37,7 +38,7 @@ class Environment {
 
   Environment(const std::filesystem::path& path, unsigned flags);
 
-  static Folder lock(const std::filesystem::path& folder);
+  static Folder lock(const std::filesystem::path& folder, int mode);
   void initialize();
   void verify();
   void open_databases(lmdb::Txn& txn, unsigned flags);
@@ -46,8 +47,5 @@ class Environment {
   std::unique_ptr<MDB_env, Close> env_;
   lmdb::DbHandles dbs_{};
 };
-
-// Makes a new or renamed entry of the folder survive a power cut.
-void sync_folder(const std::filesystem::path& folder);
 
 }  // namespace lazulite

@@ -17,6 +17,9 @@ void throw_error(int code) {
   }
   // LMDB reports a partial write, the usual first sign of a full disk, as EIO.
   if (code == EIO) throw StorageError("the disk is full or failing: a write did not complete");
+  if (code == MDB_CORRUPTED || code == MDB_PAGE_NOTFOUND || code == MDB_CURSOR_FULL) {
+    throw StorageError("a page of data.mdb is garbled");
+  }
   throw StorageError(mdb_strerror(code));
 }
 

@@ -15,14 +15,14 @@ constexpr std::string_view ceiling_key = "clock";
 // long, so Timestamps do not lead the wall clock.
 constexpr std::chrono::milliseconds headroom{5};
 
+}  // namespace
+
 DateTime saved_ceiling(const lmdb::Txn& txn) {
   const auto saved = txn.get(lmdb::Db::meta, ceiling_key);
   if (!saved) return {};
   if (saved->size() != sizeof(DateTime)) throw StorageError("the stored clock is damaged");
   return load<DateTime>(saved->data());
 }
-
-}  // namespace
 
 Serial::Serial(DateTime issued)
     : Serial(bytes_of(boost::endian::native_to_big(issued.time_since_epoch().count()))) {}

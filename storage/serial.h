@@ -36,6 +36,9 @@ namespace lmdb {
 class Txn;
 }
 
+// Nothing that has been issued is above this.
+DateTime saved_ceiling(const lmdb::Txn& txn);
+
 // Issues Timestamps, and so ETags and serials, that rise strictly whatever the wall clock does.
 class Sequence {
  public:

@@ -8,26 +8,10 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "odata/value.h"
+#include "storage/free_list.h"
 
 namespace lazulite {
 namespace {
-
-constexpr MDB_dbi free_list = 0;
-
-std::size_t count_free_pages_from(MDB_cursor* cursor, std::size_t first_page) {
-  std::size_t count = 0;
-  MDB_val key{};
-  MDB_val value{};
-  while (mdb_cursor_get(cursor, &key, &value, MDB_NEXT) == MDB_SUCCESS) {
-    // A count, then that many page numbers.
-    const char* numbers = lmdb::to_view(value).data();
-    for (std::size_t index = load<std::size_t>(numbers); index > 0; --index) {
-      count += load<std::size_t>(numbers + index * sizeof index) >= first_page ? 1 : 0;
-    }
-  }
-  return count;
-}
 
 // In a child process, because the list of free pages may itself lie beyond the end of the file.
 bool are_free(const lmdb::Txn& txn, std::size_t first_page, std::size_t count) {
@@ -35,10 +19,12 @@ bool are_free(const lmdb::Txn& txn, std::size_t first_page, std::size_t count) {
   if (child < 0) lmdb::throw_error(errno);
   if (child == 0) {
     std::signal(SIGBUS, [](int) { std::_Exit(EXIT_FAILURE); });
-    MDB_cursor* cursor = nullptr;
-    const bool all_free = mdb_cursor_open(txn.handle(), free_list, &cursor) == MDB_SUCCESS &&
-                          count_free_pages_from(cursor, first_page) == count;
-    std::_Exit(all_free ? EXIT_SUCCESS : EXIT_FAILURE);
+    try {
+      for_each_free_page(txn, [&](std::size_t page) { count -= page >= first_page ? 1 : 0; });
+    } catch (const StorageError&) {
+      std::_Exit(EXIT_FAILURE);
+    }
+    std::_Exit(count == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
   }
   int status = 0;
   return waitpid(child, &status, 0) == child && status == 0;

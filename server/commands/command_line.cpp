@@ -8,6 +8,7 @@
 #include "server/commands/accounts_option.h"
 #include "server/commands/control_commands.h"
 #include "server/commands/data_commands.h"
+#include "server/commands/folder_commands.h"
 #include "server/commands/report_command.h"
 #include "server/commands/sas_command.h"
 #include "server/commands/serve.h"
@@ -208,6 +209,25 @@ void refuse_server_options_before_commands(CLI::App& app, const std::vector<std:
   }
 }
 
+// `folder` is the server's own setting, so --data and its variable mean the same here.
+void add_folder_commands(CLI::App& app, std::string& folder) {
+  const auto add = [&](const std::string& name, const std::string& job, const std::string& option) {
+    CLI::App* command = app.add_subcommand(name, job);
+    command->add_option(option, folder, "The data folder; LAZULITE_DATA if that is set")
+        ->type_name("DIR")
+        ->capture_default_str();
+    return command;
+  };
+  add("check", "Verify a data folder, even while it is served", "DIR,--data")->callback([&folder] {
+    run_check(folder);
+  });
+  const auto destination = std::make_shared<std::string>();
+  add("backup", "Copy a data folder, even while it is served", "--data")
+      ->callback([&folder, destination] { run_backup(folder, *destination); })
+      ->add_option("DEST", *destination, "A new or empty folder")
+      ->required();
+}
+
 }  // namespace
 
 int run_command_line(int argc, char** argv) {
@@ -228,6 +248,7 @@ int run_command_line(int argc, char** argv) {
     add_data_commands(app);
     add_control_commands(app);
     add_report_command(app);
+    add_folder_commands(app, serve_arguments.options.data_folder);
 
     ignore_service_link();
     const auto arguments = with_own_spellings(argc, argv);

@@ -3,6 +3,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "server/commands/fault_notice.h"
 #include "server/commands/greeting.h"
 #include "server/data/seed.h"
 #include "server/routing/router.h"
@@ -13,6 +14,11 @@ void serve(const ServeOptions& options) {
   // A closed log pipe and a file size limit are errors to report, not reasons to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  if (!options.in_memory) {
+    set_fault_notice(
+        "crashed; to see if the data file is damaged, run: lazulite check " + options.data_folder,
+        AfterNotice::crash);
+  }
 
   AccessLog log(options.quiet, options.log_file);
   // The port comes first, so that a busy one leaves no new folder behind.
