@@ -15,6 +15,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(LAZULITE_WERROR "Treat warnings as errors" "$ENV{CI}")
 set(LAZULITE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(LAZULITE_FUZZ "Instrument the code for the `fuzzer` target; needs Clang")
+if(LAZULITE_FUZZ)
+  set(LAZULITE_SANITIZE address,undefined,fuzzer-no-link)
+endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(LAZULITE_WERROR)
@@ -73,6 +77,8 @@ target_sources(lazulite_server PRIVATE page_files.cpp)
 
 add_executable(lazulite server/main.cpp)
 target_link_libraries(lazulite PRIVATE lazulite_server)
+
+add_subdirectory(tests/fuzz)
 
 find_package(Catch2 CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp odata/*.cpp storage/*.cpp auth/*.cpp server/*.cpp)
-add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE lazulite_server lmdb::lmdb rapidcheck)
+add_executable(unit_tests ${sources} fuzz/mutation_test.cpp)
+target_link_libraries(unit_tests PRIVATE lazulite_server fuzz_targets lmdb::lmdb rapidcheck)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_link_libraries(unit_tests PRIVATE Catch2::Catch2WithMain)
 else()
