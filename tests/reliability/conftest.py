@@ -1,0 +1,21 @@
+import pytest
+
+from .support import heavy_row, row
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A data folder that does not exist yet."""
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def filled_folder(folder, start_server):
+    """A data folder at rest, whose table `kept` has 1,002 rows of each stored form."""
+    server = start_server("--data", folder)
+    with server.client() as client:
+        client.insert_all(client.create_table("kept"), [
+            *(row(f"{index:04}", Text=f"value {index}") for index in range(1000)),
+            row("k" * 1000), heavy_row("heavy", 1)])
+    assert server.stop() == 0
+    return folder
