@@ -1,6 +1,6 @@
 #include "auth/account.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/core_names.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>

@@ -1,6 +1,6 @@
 #include "auth/bearer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "auth/delegation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/error.h"
 

@@ -1,6 +1,6 @@
 #include "odata/batch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "odata/datetime.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstring>

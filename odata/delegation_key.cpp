@@ -1,6 +1,6 @@
 #include "odata/delegation_key.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/error.h"
 #include "odata/text.h"

@@ -1,6 +1,6 @@
 #include "odata/entity_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "odata/entity_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

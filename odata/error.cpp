@@ -1,6 +1,6 @@
 #include "odata/error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/datetime.h"
 #include "odata/json_text.h"

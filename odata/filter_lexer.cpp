@@ -1,6 +1,6 @@
 #include "odata/filter_lexer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/encoding.h"
 #include "odata/resource.h"

@@ -1,6 +1,6 @@
 #include "odata/headers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/error.h"
 #include "odata/json_text.h"

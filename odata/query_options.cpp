@@ -1,6 +1,6 @@
 #include "odata/query_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/error.h"
 #include "odata/limits.h"

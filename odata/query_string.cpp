@@ -1,6 +1,6 @@
 #include "odata/query_string.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/encoding.h"
 #include "odata/error.h"

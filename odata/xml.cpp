@@ -1,6 +1,6 @@
 #include "odata/xml.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "storage/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

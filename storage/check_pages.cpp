@@ -1,6 +1,6 @@
 #include "storage/check_pages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

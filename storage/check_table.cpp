@@ -1,6 +1,6 @@
 #include "storage/check_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/text.h"
 #include "storage/catalog_rows.h"

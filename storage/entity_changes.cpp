@@ -1,6 +1,6 @@
 #include "storage/entity_changes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "server/client/connection_string.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>

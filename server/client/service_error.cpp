@@ -1,6 +1,6 @@
 #include "server/client/service_error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include "odata/text.h"

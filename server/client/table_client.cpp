@@ -1,6 +1,6 @@
 #include "server/client/table_client.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "server/commands/folder_commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

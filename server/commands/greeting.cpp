@@ -1,6 +1,6 @@
 #include "server/commands/greeting.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

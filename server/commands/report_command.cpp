@@ -1,6 +1,6 @@
 #include "server/commands/report_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <iostream>

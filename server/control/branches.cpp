@@ -1,6 +1,6 @@
 #include "server/control/branches.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

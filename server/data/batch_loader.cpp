@@ -1,6 +1,6 @@
 #include "server/data/batch_loader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

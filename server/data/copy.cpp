@@ -1,6 +1,6 @@
 #include "server/data/copy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/data/input.h"
 #include "server/data/table_rows.h"

@@ -1,6 +1,6 @@
 #include "server/data/csv_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "server/data/dataset.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>

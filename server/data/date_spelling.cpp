@@ -1,6 +1,6 @@
 #include "server/data/date_spelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "server/data/export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <list>

@@ -1,6 +1,6 @@
 #include "server/data/import.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/data/uploader.h"
 

@@ -1,6 +1,6 @@
 #include "server/data/json_entities.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include <array>

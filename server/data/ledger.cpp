@@ -1,6 +1,6 @@
 #include "server/data/ledger.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/data/progress.h"
 

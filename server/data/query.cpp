@@ -1,6 +1,6 @@
 #include "server/data/query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "server/data/input.h"

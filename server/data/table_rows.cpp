@@ -1,6 +1,6 @@
 #include "server/data/table_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/error.h"
 #include "server/data/input.h"

@@ -1,6 +1,6 @@
 #include "server/data/value_spelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

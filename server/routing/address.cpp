@@ -1,6 +1,6 @@
 #include "server/routing/address.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace lazulite {
 namespace {

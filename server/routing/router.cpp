@@ -1,6 +1,6 @@
 #include "server/routing/router.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/api_version.h"
 #include "server/control/fault_routes.h"

@@ -1,6 +1,6 @@
 #include "server/table/batch_reply.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/batch.h"
 

@@ -1,6 +1,6 @@
 #include "server/table/batch_request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/batch.h"
 #include "odata/limits.h"

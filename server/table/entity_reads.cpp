@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/continuation.h"
 #include "odata/plan_class.h"

@@ -1,6 +1,6 @@
 #include "server/table/entity_request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/continuation.h"
 #include "odata/entity_parser.h"

@@ -1,6 +1,6 @@
 #include "server/table/operation_parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/access_policy.h"
 #include "odata/continuation.h"

@@ -1,6 +1,6 @@
 #include "server/table/reply_style.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/api_version.h"
 

@@ -1,6 +1,6 @@
 #include "server/table/writes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "odata/resource.h"
 #include "odata/service_properties.h"

@@ -1,6 +1,6 @@
 #include "server/transport/access_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "server/transport/connection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/ssl/stream.hpp>

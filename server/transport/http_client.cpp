@@ -1,6 +1,6 @@
 #include "server/transport/http_client.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "server/transport/http_server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netinet/tcp.h>
 #include <sys/resource.h>
 
