@@ -1,6 +1,7 @@
 #include "server/data/azurite_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <map>
