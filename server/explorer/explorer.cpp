@@ -26,7 +26,6 @@ Response page_file(const Request& request, std::string_view name) {
   Response response;
   response.set_body(content_type(file->name), std::string(file->content));
   response.add_header("Content-Security-Policy", content_security_policy);
-  response.add_header("Cross-Origin-Opener-Policy", "same-origin");
   response.add_header("Referrer-Policy", "same-origin");
   return response;
 }
