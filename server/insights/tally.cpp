@@ -63,7 +63,8 @@ void Tally::add_heat(const Call& call) {
   } else {
     key_ += excerpt(*partition, partition_key_bytes_max);
   }
-  partitions_.add(key_, std::max({call.rows_read, operation.writes.size(), std::size_t{1}}));
+  const auto entities = std::max({call.rows_read, operation.writes.size(), std::size_t{1}});
+  partitions_.add(key_, static_cast<std::uint32_t>(entities));
 }
 
 void Tally::drain(const TakeEntry& take_entry, const TakeHeat& take_heat) {

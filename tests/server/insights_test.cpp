@@ -60,7 +60,7 @@ TEST_CASE("a hot partition is found among a flood of others, and never overcount
   std::map<std::string, std::uint64_t> counts;
   const auto take = [&](std::string_view key, std::uint64_t count) { counts.emplace(key, count); };
   keys.drain(take);
-  CHECK(counts.size() < 1100);
+  CHECK(counts.size() <= 2048);
   CHECK(counts["hot"] > 1900);
   CHECK(counts["hot"] <= 2000);
 

@@ -38,7 +38,11 @@ export function showCurl(table, filter) {
       button("Done", () => dialog.close(), { kind: "primary" }),
     ),
   );
-  if (copy()) note.prepend(h("strong", {}, "Copied. "));
+  if (copy()) {
+    note.prepend(h("strong", {}, "Copied. "));
+    command.setSelectionRange(0, 0);
+    dialog.querySelector("button")?.focus();
+  }
 }
 
 /**
