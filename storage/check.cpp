@@ -46,7 +46,8 @@ Holders check_tables(const Reader& reader, Census& census) {
     }
     if (table.id.bytes() > Serial(ceiling).bytes()) throw StorageError("its id was never issued");
     parse_access_policies(table.policies);
-    if (++holders[std::string(table.id.bytes())] == 1) {
+    // A draft's table may be half copied, and nobody reads it.
+    if (++holders[std::string(table.id.bytes())] == 1 && !key.starts_with(draft_prefix)) {
       ++census.tables;
       census.entities += check_table(reader, table.id, ceiling);
     }

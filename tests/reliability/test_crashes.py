@@ -4,14 +4,21 @@ import itertools
 import random
 import signal
 import time
+from contextlib import suppress
 from functools import partial
 
 import pytest
 
+from harness.control import control
 from harness.server import Server
 
-from .support import assert_sound, row, scale, together, under_strace
+from .support import assert_sound, heavy_row, row, scale, together, under_strace
 from .writers import make_writers
+
+
+def killed_at(call, count, tmp_path):
+    """Arguments for a server that dies when one of its threads makes that call that often."""
+    return under_strace(tmp_path / "trace", f"--trace={call}", f"--inject={call}:signal=KILL:when={count}")
 
 
 def write_until_the_end(server, writers, end):
@@ -59,8 +66,7 @@ def test_a_kill_inside_a_commit_loses_nothing(folder, tmp_path, start_server, ca
     """Random moments seldom fall between the writes of one commit, so these are aimed there."""
     writers = make_writers(seed=2)
     for count in range(20, scale(23, 60)):
-        server = start_server("--data", folder, **under_strace(
-            tmp_path / "trace", f"--trace={call}", f"--inject={call}:signal=KILL:when={count}"))
+        server = start_server("--data", folder, **killed_at(call, count, tmp_path))
         write_until_the_end(server, writers, partial(server.process.wait, 120))
         assert server.process.returncode == -signal.SIGKILL
         assert_sound(folder)
@@ -74,12 +80,36 @@ def test_a_kill_during_the_first_start_leaves_a_usable_folder(tmp_path, start_se
     for count in itertools.count(1):
         folder = tmp_path / str(count)
         try:
-            Server("--data", folder, **under_strace(
-                tmp_path / "trace", f"--trace={call}", f"--inject={call}:signal=KILL:when={count}"
-            )).close()
+            Server("--data", folder, **killed_at(call, count, tmp_path)).close()
         except RuntimeError:
             with start_server("--data", folder).client() as client:
                 client.insert_all(client.create_table(), [row(1)])
         else:
             break
     assert count > 1
+
+
+def test_a_kill_during_a_reset_leaves_it_whole_or_absent(folder, tmp_path, start_server):
+    """The snapshot is copied in several commits, and each round is killed one commit later."""
+    server = start_server("--data", folder)
+    with server.client() as client:
+        client.insert_all(client.create_table("saved"), [heavy_row(key, 4) for key in range(20)])
+        client.insert_all("saved", [heavy_row(f"more {key}", 8) for key in range(15)])
+        saved = client.query("saved", select="RowKey")
+        control(client, "POST", "snapshots/base").expect(201)
+        client.call("DELETE", "/Tables('saved')").expect(204)
+        client.create_table("later")
+
+    for count in itertools.count(1):
+        assert server.stop() == 0
+        with (suppress(OSError, RuntimeError),
+              Server("--data", folder, **killed_at("fdatasync", count, tmp_path)) as doomed):
+            control(doomed.client(), "POST", "reset?to=base").expect(204)
+        assert_sound(folder)
+        server = start_server("--data", folder)
+        with server.client() as client:
+            if client.query("Tables") != [{"TableName": "later"}]:
+                assert client.query("Tables") == [{"TableName": "saved"}]
+                assert client.query("saved", select="RowKey") == saved
+                break
+    assert count > 2
