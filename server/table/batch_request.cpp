@@ -5,6 +5,7 @@
 #include "odata/batch.h"
 #include "odata/limits.h"
 #include "server/table/entity_request.h"
+#include "server/transport/limits.h"
 
 namespace lazulite {
 namespace {
@@ -17,6 +18,10 @@ struct RequestLine {
     if (version == std::string_view::npos)
       throw ApiError(errors::invalid_input, "a part must start with METHOD URL HTTP/1.1");
     auto url = without_origin(trim(line.substr(0, version)));
+    if (url.size() > limits::url_bytes_max) {
+      throw ApiError(errors::uri_too_long,
+                     fmt::format("a URL has at most {} bytes", limits::url_bytes_max));
+    }
     path = take_until(url, '?');
     query = QueryString(url);
     if (path.starts_with('/')) path.remove_prefix(1);

@@ -63,3 +63,8 @@ def batch_of(count):
         body, headers = client.frame_batch(Operation("POST", "/limited", row(key)) for key in range(count))
         return send("POST", "/$batch", body, headers)(client)
     return request
+
+
+def batched_get(path):
+    body = f"--b\r\nContent-Type: application/http\r\n\r\nGET {path} HTTP/1.1\r\n\r\n--b--\r\n"
+    return send("POST", "/$batch", body.encode(), {"Content-Type": "multipart/mixed; boundary=b"})

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from .shapes import (batch_of, chunked, filtered, get, in_chunks, insert, nested_filter, padded, policies,
-                     with_headers, with_nulls)
+from .shapes import (batch_of, batched_get, chunked, filtered, get, in_chunks, insert, nested_filter, padded,
+                     policies, with_headers, with_nulls)
 from .sockets import assert_peak_memory_below, connect, exchange, read_reply, request_head
 from .support import MIB, heavy_row, soak_only
 
@@ -27,6 +27,7 @@ WITHIN = {
 PAST = {
     "url": (get("/limited()?pad=" + "x" * (65 * KIB)), 414, "65536 bytes"),
     "url, far": (get("/limited()?pad=" + "x" * (20 * MIB)), 414, "65536 bytes"),
+    "url in a batch": (batched_get("/limited()?$filter=true" + "+or+A+eq+1" * 400_000), 202, "65536 bytes"),
     "parameters": (get("/limited()?" + "a=1&" * 10_000), 400, "256"),
     "header size": (with_headers(3, 50 * KIB), 431, "131072 bytes"),
     "header size, far": (with_headers(1, 20 * MIB), 431, "131072 bytes"),
