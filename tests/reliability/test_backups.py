@@ -2,15 +2,16 @@ import itertools
 import re
 import resource
 import signal
-import subprocess
 import threading
+import time
 
 import pytest
 
 from harness.client import Operation, entity_path
 from harness.server import BINARY, run
+from harness.service import Service
 
-from .support import (assert_refused, assert_sound, contents, heavy_row, scale, together,
+from .support import (MIB, assert_refused, assert_sound, contents, heavy_row, scale, together,
                       under_strace)
 
 
@@ -20,8 +21,13 @@ def back_up(folder, destination, **options):
 
 def traced_backup(folder, destination, trace, *options):
     strace = under_strace(trace, *options)
-    return subprocess.run([*strace["prefix"], BINARY, "backup", "--data", folder, destination],
-                          env=strace["env"], capture_output=True, text=True, timeout=120)
+    return Service([*strace["prefix"], BINARY, "backup", "--data", folder, destination], strace["env"])
+
+
+def signalled_backup(folder, destination, call, name):
+    """A backup that gets a signal at its first such call on the copy. Its output is the trace."""
+    return traced_backup(folder, destination, "/dev/stderr", f"--trace={call}",
+                         f"--inject={call}:signal={name}:when=1", "-P", destination / "unfinished-backup")
 
 
 def test_a_backup_under_writes_is_one_moment_and_can_be_served(filled_folder, tmp_path, start_server):
@@ -97,15 +103,45 @@ def test_a_backup_without_room_leaves_nothing(filled_folder, tmp_path):
 @pytest.mark.parametrize("call", ["write", "rename,renameat,renameat2"])
 def test_a_killed_backup_is_not_taken_for_a_data_folder(filled_folder, tmp_path, call):
     copy = tmp_path / "copy"
-    killed = traced_backup(filled_folder, copy, tmp_path / "trace", f"--trace={call}",
-                           f"--inject={call}:signal=KILL", "--trace-path", copy / "unfinished-backup")
-    assert killed.returncode == -signal.SIGKILL
+    with signalled_backup(filled_folder, copy, call, "KILL") as backup:
+        assert backup.process.wait(120) == -signal.SIGKILL
     assert_refused(run("--port", 0, "--data", copy), "a backup that was not finished")
     assert_refused(run("check", copy), "a backup that was not finished")
 
 
+def rewrite_heavily(server, times):
+    with server.client() as client:
+        for _ in range(times):
+            client.call("PUT", entity_path("kept", "p", "heavy"), heavy_row("heavy", 4)).expect(204)
+
+
+def test_a_killed_backup_holds_no_pages_back(filled_folder, tmp_path, start_server):
+    server = start_server("--data", filled_folder)
+    with signalled_backup(filled_folder, tmp_path / "copy", "write", "KILL") as backup:
+        assert backup.process.wait(120) == -signal.SIGKILL
+    time.sleep(1.1)  # The server looks for dead readers once a second.
+    rewrite_heavily(server, 50)
+    assert (filled_folder / "data.mdb").stat().st_size < 2 * MIB
+
+
+def test_a_backup_outlasts_a_crash_and_restart_of_the_server(filled_folder, tmp_path, start_server):
+    server = start_server("--data", filled_folder)
+    with server.client() as client:
+        client.insert_all("kept", [heavy_row(key) for key in range(8)])
+        kept = client.query("kept")
+    with signalled_backup(filled_folder, tmp_path / "copy", "write", "STOP") as backup:
+        backup.wait_for_output("stopped by SIGSTOP")
+        server.kill()
+        rewrite_heavily(start_server("--data", filled_folder), 10)
+        assert backup.stop(signal.SIGCONT) == 0
+    with start_server("--data", tmp_path / "copy").client() as restored:
+        assert restored.query("kept") == kept
+
+
 def test_a_backup_is_synced_before_it_is_named_and_reported(filled_folder, tmp_path):
     trace = tmp_path / "trace"
-    traced_backup(filled_folder, tmp_path / "copy", trace, "--decode-fds=path", "--trace=write,fsync,/^rename")
+    with traced_backup(filled_folder, tmp_path / "copy", trace, "--decode-fds=path",
+                       "--trace=write,fsync,/^rename") as backup:
+        assert backup.process.wait(120) == 0
     assert re.search(r"fsync\(\d+<[^>]*/unfinished-backup>.*rename.*fsync\(\d+<[^>]*/copy>.*Backed up",
                      trace.read_text(), re.DOTALL)
