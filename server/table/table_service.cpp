@@ -10,7 +10,11 @@ void TableService::run_query(const CallPtr& call, Query query) {
   if (auto response = query(*call, store_.read(), Effort::brief))
     return call->reply(std::move(*response));
   scanners_.post([this, call, query] {
-    call->guard([&] { call->reply(query(*call, store_.read(), Effort::full).value()); });
+    call->guard([&] {
+      Response page = query(*call, store_.read(), Effort::full).value();
+      page.paces_sender = true;
+      call->reply(std::move(page));
+    });
   });
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/asio/dispatch.hpp>
+#include <boost/asio/packaged_task.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -110,8 +111,8 @@ class Connection final : public Watched, public std::enable_shared_from_this<Con
   }
 
   void count_buffers() {
-    thread_.set_buffered_bytes(
-        *this, buffer_.capacity() + text_.head.size() + text_.body.size() + response_.body.size());
+    thread_.set_buffered_bytes(*this, buffer_.capacity() + text_.head.size() + text_.body.size() +
+                                          response_.body.capacity());
   }
 
   void await_request() {
@@ -194,7 +195,8 @@ class Connection final : public Watched, public std::enable_shared_from_this<Con
     request_.is_alone = thread_.state().connections == 1;
     thread_.state().handler(request_, [this](Response response) {
       response_ = std::move(response);
-      asio::dispatch(thread_.context(), [this] { send(); });
+      if (!response_.paces_sender) return asio::dispatch(thread_.context(), [this] { send(); });
+      asio::dispatch(thread_.context(), std::packaged_task<void()>([this] { send(); })).wait();
     });
   }
 

@@ -31,6 +31,10 @@ struct Response {
   std::chrono::milliseconds delay{};  // before it is sent
   bool drops_connection = false;      // instead of sending anything
 
+  // Makes Respond wait until the transport has counted the body against its limit. Workers that
+  // make large replies would otherwise pile them up in front of a busy I/O thread.
+  bool paces_sender = false;
+
   // The value must hold no line break.
   void add_header(std::string_view name, std::string_view value) {
     if (headers.empty()) headers.reserve(512);

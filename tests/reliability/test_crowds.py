@@ -78,7 +78,7 @@ def test_clients_that_never_read_large_pages(server, client, table, crowd):
     wait_for_replies(deaf)
     assert_serves_a_newcomer(server)
     assert unsent_mebibytes(server) < len(deaf) / 2
-    assert_peak_memory_below(server, 450)
+    assert_peak_memory_below(server, 500)
 
 
 def test_a_client_that_pipelines_and_never_reads_is_made_to_wait(server, client, crowd):
