@@ -81,8 +81,9 @@ class HttpClient::Connection {
     auto& tls = tls_.emplace(socket_, trust());
     if (!origin.checks_certificate) tls.set_verify_mode(asio::ssl::verify_none);
     SSL* ssl = tls.native_handle();
-    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), origin.host.c_str()) != 1 &&
-        (SSL_set1_host(ssl, origin.host.c_str()) != 1 ||
+    X509_VERIFY_PARAM* expected = SSL_get0_param(ssl);
+    if (X509_VERIFY_PARAM_set1_ip_asc(expected, origin.host.c_str()) != 1 &&
+        (X509_VERIFY_PARAM_set1_host(expected, origin.host.data(), origin.host.size()) != 1 ||
          SSL_set_tlsext_host_name(ssl, origin.host.c_str()) != 1)) {
       throw system_error(asio::error::invalid_argument);
     }
