@@ -12,7 +12,7 @@
 namespace lazulite {
 namespace {
 
-constexpr std::size_t date_bytes_max = 80;
+constexpr std::size_t date_bytes_max = 100;
 constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
                                                   "may",       "june",     "july",     "august",
                                                   "september", "october",  "november", "december"};
@@ -84,12 +84,23 @@ std::optional<std::string> iso_date(std::string_view text, DateOrder order) {
   return format(numbers[2], numbers[day_first ? 1 : 0], numbers[day_first ? 0 : 1]);
 }
 
+// The hours that AM or PM adds.
+std::optional<int> take_half_of_day(std::string_view& text) {
+  if (take_word(text, "am") || take_word(text, "a.m.")) return 0;
+  if (take_word(text, "pm") || take_word(text, "p.m.")) return 12;
+  return std::nullopt;
+}
+
 std::optional<std::string> iso_zone(std::string_view text) {
-  if (!take_word(text, "utc") && !take_word(text, "gmt")) take_word(text, "z");
+  const bool is_utc = take_word(text, "utc") || take_word(text, "gmt") || take_word(text, "z");
   text = trim(text);
-  if (text.empty()) return "Z";
+  if (text.empty() || (is_utc && text == "[utc]")) return "Z";
   const char sign = text.front();
-  text.remove_prefix(1);
+  text = trim(text.substr(1));
+  // JavaScript, Java and Go name the zone after its offset.
+  auto name = text.substr(std::min(text.find_first_of(" (["), text.size()));
+  text.remove_suffix(name.size());
+  if (std::ranges::any_of(name, is_digit) || take_half_of_day(name)) return std::nullopt;
   auto hours = take_while(text, is_digit);
   if (hours.size() == 4 && text.empty()) {
     text = hours.substr(2);
@@ -107,9 +118,9 @@ std::optional<std::string> iso_time(std::string_view text) {
       take_while(text, [](char c) { return is_digit(c) || c == ':' || c == '.' || c == ','; }));
   std::ranges::replace(rest, ',', '.');
   if (!hour) return std::nullopt;
-  if (const bool is_pm = take_word(text, "pm"); is_pm || take_word(text, "am")) {
+  if (const auto half = take_half_of_day(text)) {
     if (*hour < 1 || *hour > 12) return std::nullopt;
-    hour = *hour % 12 + (is_pm ? 12 : 0);
+    hour = *hour % 12 + *half;
   }
   const auto zone = iso_zone(text);
   if (!zone) return std::nullopt;
@@ -126,18 +137,40 @@ void expand_compact(std::string& text) {
   text.insert(6, "-").insert(4, "-");
 }
 
+// Web servers log 04/Mar/2021:17:05:06.
+void part_year_from_time(std::string& text) {
+  const auto colon = text.find(':');
+  if (colon != std::string::npos && colon > 5 && text[colon - 5] == '/' &&
+      parse_number<int>(std::string_view(text).substr(colon - 4, 4))) {
+    text[colon] = ' ';
+  }
+}
+
+// Removes and returns the year of Thu Mar 4 17:05:06 UTC 2021, as date(1) and Git write it.
+std::string take_late_year(std::string& text) {
+  for (const auto word : split_list(std::string_view(text).substr(text.find(':')), ' ')) {
+    if (word.size() != 4 || !std::ranges::all_of(word, is_digit)) continue;
+    std::string year(word);
+    text.erase(word.data() - text.data(), word.size());
+    return year;
+  }
+  return "";
+}
+
 }  // namespace
 
 std::optional<DateTime> read_spelled_date(std::string_view text, DateOrder order) {
   if (text.size() > date_bytes_max) return std::nullopt;
   std::string lower = to_lower(text);
   expand_compact(lower);
+  part_year_from_time(lower);
+  const std::string late_year = contains(lower, ":") ? take_late_year(lower) : "";
   text = lower;
   std::size_t time_start = std::min(text.find(':'), text.size());
   const bool has_time = time_start < text.size();
   while (has_time && time_start > 0 && is_digit(text[time_start - 1])) --time_start;
 
-  const auto date = iso_date(text.substr(0, time_start), order);
+  const auto date = iso_date(fmt::format("{} {}", text.substr(0, time_start), late_year), order);
   const auto time = has_time ? iso_time(text.substr(time_start)) : "";
   return date && time ? parse_datetime(*date + *time) : std::nullopt;
 }
