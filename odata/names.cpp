@@ -12,13 +12,12 @@
 #include "odata/text.h"
 
 namespace lazulite {
-namespace {
 
 namespace utf = boost::nowide::utf;
 
 // Names are C# identifiers. Beyond ASCII this refuses the blocks of spaces, punctuation and
 // symbols, and takes the rest for letters.
-bool is_identifier_character(utf::code_point character) {
+bool is_identifier_character(char32_t character) {
   if (character < 0x80) return is_alphanumeric(static_cast<char>(character)) || character == '_';
   if (character == 0xAA || character == 0xB5 || character == 0xBA) return true;
   // clang-format off
@@ -31,8 +30,6 @@ bool is_identifier_character(utf::code_point character) {
     return character >= block.first && character <= block.second;
   });
 }
-
-}  // namespace
 
 void check_table_name(std::string_view name) {
   const auto length = utf16_units(name);

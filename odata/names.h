@@ -8,6 +8,8 @@ namespace lazulite {
 void check_table_name(std::string_view name);
 void check_property_name(std::string_view name);
 
+bool is_identifier_character(char32_t character);
+
 bool has_control_character(std::string_view text);
 
 // A control character or one of / \ # ?

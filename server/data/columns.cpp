@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/nowide/utf/utf.hpp>
 #include <map>
 
 #include "odata/error.h"
@@ -78,9 +79,13 @@ std::optional<std::string_view> annotated_name(std::string_view name) {
 }
 
 // An ordinary file's heading as a name that Azure accepts.
-std::string property_name_for(std::string name) {
-  std::ranges::replace_if(
-      name, [](char c) { return (c & 0x80) == 0 && !is_alphanumeric(c); }, '_');
+std::string property_name_for(std::string_view heading) {
+  std::string name;
+  for (const auto* at = heading.begin(); at != heading.end();) {
+    const auto* start = at;
+    const auto character = boost::nowide::utf::utf_traits<char>::decode(at, heading.end());
+    name += is_identifier_character(character) ? std::string_view(start, at) : "_";
+  }
   if (is_digit(name.front())) name.insert(0, "_");
   if (name == partition_key_name || name == row_key_name || name == "Timestamp") name += '_';
   return name;
@@ -171,8 +176,16 @@ Columns::Columns(std::vector<std::string> names, const ReadOptions& options, Fin
 // The columns without a name, and those that the service fills itself.
 std::vector<bool> Columns::find_system_columns(Findings& findings) const {
   const auto lacks = [&](std::string_view name) { return std::ranges::count(names_, name) == 0; };
-  // Where the keys are spelled another way, so are these.
-  const bool is_respelled = is_table_dump_ && lacks(partition_key_name) && lacks("Timestamp");
+  // Where the keys are spelled another way, so are these. But a timestamp may be the user's own,
+  // unless an SDK has put an etag beside it, or it lacks the type that Storage Explorer gives
+  // others.
+  const bool has_types = std::ranges::any_of(
+      names_, [](const auto& name) { return to_lower(name).ends_with("@type"); });
+  const bool is_the_services =
+      has_column(names_, "timestamp") && !has_column(names_, "timestamp@type") &&
+      !has_column(names_, "etag@type") && (has_types || has_column(names_, "etag"));
+  const bool is_respelled =
+      is_table_dump_ && lacks(partition_key_name) && lacks("Timestamp") && is_the_services;
   std::vector<bool> is_system;
   for (const std::string& name : names_) {
     const bool is_guessed = is_respelled && (loose(name) == "timestamp" || loose(name) == "etag");
@@ -235,6 +248,17 @@ Entity Columns::entity(std::span<const Cell> cells, ValueSpelling& spelling) {
   entity.properties = pack_properties(present_);
   check_entity_limits(entity.view());
   return entity;
+}
+
+bool Columns::is_header(std::span<const std::string> record) const {
+  const auto is_among_cells = [&](std::size_t column) {
+    return std::ranges::any_of(record, [&](const std::string& cell) {
+      return equals_ignoring_case(trim(without_bom(cell)), names_[column]);
+    });
+  };
+  if (!is_among_cells(partition_column_) || !is_among_cells(row_column_)) return false;
+  return !timestamp_column_ || *timestamp_column_ >= record.size() ||
+         !parse_datetime(record[*timestamp_column_]);
 }
 
 bool Columns::is_stray(const Entity& entity, std::span<const Cell> cells) const {

@@ -43,6 +43,12 @@ class Columns {
   // Takes a cell for each name. Throws ColumnError, or ApiError for a row past a limit.
   Entity entity(std::span<const Cell> cells, ValueSpelling& spelling);
 
+  // Whether a row names the key columns, and has no Timestamp to show that it came out of a table.
+  bool is_header(std::span<const std::string> record) const;
+
+  // Whether the two keys come from two columns.
+  bool has_two_key_columns() const { return partition_column_ != row_column_; }
+
   // Whether a row may be a total or a line of units: it has an empty key, and no Timestamp to show
   // that it came out of a table.
   bool is_stray(const Entity& entity, std::span<const Cell> cells) const;

@@ -53,14 +53,21 @@ Header split_header(std::string_view line, char delimiter) {
 
 Header find_header(Input& input, const ReadOptions& options) {
   Header widest;
+  std::string unclosed;  // the lines since a quote was opened, as by a heading with a line break
   while (input.line() < title_lines_max) {
     const std::string line = next_line(input);
     if (line.empty()) break;
+    const bool continues = !unclosed.empty();
+    unclosed += line;
     for (const char delimiter : {',', ';', '\t', '|'}) {
-      Header header = split_header(line, delimiter);
+      Header header = split_header(unclosed, delimiter);
+      if (continues && header.names.empty()) header = split_header(line, delimiter);
       header.line = input.line();
       if (has_key_columns(header.names, options)) return header;
       if (header.names.size() > widest.names.size()) widest = std::move(header);
+    }
+    if (std::ranges::count(unclosed, '"') % 2 == 0 || unclosed.size() > row_text_bytes_max) {
+      unclosed.clear();
     }
   }
   input.fail(widest.line, widest.names.empty() ? "there is no header"
@@ -69,6 +76,21 @@ Header find_header(Input& input, const ReadOptions& options) {
 
 bool is_blank(std::span<const std::string> cells) {
   return std::ranges::all_of(cells, [](const auto& cell) { return trim(cell).empty(); });
+}
+
+// Files that were joined repeat their header, each with its own BOM and stray spaces.
+bool repeats_header(std::span<const std::string> record, const Columns& columns) {
+  if (!columns.is_header(record)) return false;
+  const auto& names = columns.names();
+  for (std::size_t column = 0; column < std::max(record.size(), names.size()); ++column) {
+    const auto heading = column < record.size() ? tidy_spaces(without_bom(record[column])) : "";
+    if (equals_ignoring_case(heading, column < names.size() ? names[column] : "")) continue;
+    // A single key's name may well be a value.
+    if (!columns.has_two_key_columns()) return false;
+    throw ColumnError(column,
+                      "this is a second header, with other columns; give each its own file");
+  }
+  return true;
 }
 
 void fill_cells(std::span<const std::string> record, const Columns& columns,
@@ -105,14 +127,15 @@ void read_csv(Input& input, const ReadOptions& options, Findings& findings, cons
     std::vector<Cell> cells;
     bool has_noted_empty_key = false;
     for (bool is_between_records = true, at_end = false; !at_end;) {
-      const auto piece = input.next_piece();
+      auto piece = input.next_piece();
       at_end = piece.empty();
-      if (is_between_records) line = input.line();
+      if (is_between_records) {
+        line = input.line();
+        if (without_bom(piece).starts_with('"')) piece = without_bom(piece);
+      }
       is_between_records = parser.feed(piece);
       const auto record = parser.cells();
-      // Files that were joined repeat their header.
-      if (!is_between_records || is_blank(record) || std::ranges::equal(record, header.names))
-        continue;
+      if (!is_between_records || is_blank(record) || repeats_header(record, columns)) continue;
       fill_cells(record, columns, cells);
       const Entity entity = columns.entity(cells, spelling);
       if (!has_noted_empty_key && columns.is_stray(entity, cells)) {

@@ -25,7 +25,7 @@ Input::Input(const std::filesystem::path& path)
   file_.reset(path == "-" ? stdin : std::fopen(path.c_str(), "rb"));
   if (!file_) throw_file_error("cannot open " + name_);
   refill();
-  if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+  rest_ = without_bom(rest_);
   if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF") ||
       contains(rest_.substr(0, 4), std::string_view("\0", 1))) {
     fail(1, "the text is not UTF-8, and may be UTF-16; save the file as UTF-8", "column 1");
@@ -53,6 +53,10 @@ std::string_view Input::next_piece() {
 void Input::fail(std::uint64_t line, std::string_view cause, std::string_view where) const {
   throw std::runtime_error(fmt::format("{}, line {}{}{}: {}", name_, line,
                                        where.empty() ? "" : ", ", where, displayable(cause)));
+}
+
+std::string_view without_bom(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
 std::string displayable(std::string_view text) {

@@ -58,4 +58,6 @@ std::string displayable(std::string_view text);
 // PartitionKey 'p', RowKey 'r'
 std::string describe_keys(std::string_view partition_key, std::string_view row_key);
 
+std::string_view without_bom(std::string_view text);
+
 }  // namespace lazulite

@@ -18,7 +18,9 @@ class JsonReader {
 
   void read() {
     while (const auto next = peek_token()) {
-      if (*next == '[') {
+      if (const auto text = without_bom(rest_); text.size() < rest_.size()) {
+        rest_ = text;  // files were joined
+      } else if (*next == '[') {
         take();
         read_list();
       } else if (*next == ',') {

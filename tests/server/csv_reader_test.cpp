@@ -70,6 +70,41 @@ TEST_CASE("a fault in a CSV file is named with its line and column") {
   CHECK(read_rows(".csv", text).substr(0, message.size()) == message);
 }
 
+TEST_CASE("the header of a joined file is never a row") {
+  const std::string first = "PartitionKey,RowKey,A,B\np,1,a,b\n";
+  const std::string header =
+      GENERATE(as<std::string>{}, "\xEF\xBB\xBFPartitionKey,RowKey,A,B",
+               "\xEF\xBB\xBF\"PartitionKey\",\"RowKey\",\"A\",\"B\"", "partitionkey , RowKey,A,B,");
+  CHECK(read_rows(".csv", first + header + "\np,2,a,b\n") ==
+        read_rows(".csv", first + "p,2,a,b\n"));
+  CHECK(contains(read_rows(".csv", first + "PartitionKey,RowKey,B,A\np,2,b,a\n"),
+                 "line 3, column 3 (A): this is a second header"));
+}
+
+TEST_CASE("a row may hold the names of the key columns") {
+  CHECK(read_rows(".csv", "PartitionKey,RowKey,Timestamp\nPartitionKey,RowKey,2021-03-04T17:05Z") ==
+        "{\"PartitionKey\":\"PartitionKey\",\"RowKey\":\"RowKey\"}\n");
+  CHECK(read_rows(".csv", "id,land\n7,ID\n", {"id", "id"}) ==
+        "{\"PartitionKey\":\"7\",\"RowKey\":\"7\",\"land\":\"ID\"}\n");
+}
+
+TEST_CASE("a heading may hold symbols and line breaks") {
+  CHECK(read_rows(".csv", "Prices\n\"Net\nTotal\",k,Größe °C,Fee€\n1,a,2,3\n", {"k", "k"})
+            .starts_with(R"({"PartitionKey":"a","RowKey":"a","Net_Total":"1",)"
+                         R"("Gr\u00f6\u00dfe__C":"2","Fee_":"3"})"));
+}
+
+TEST_CASE("a timestamp column is left out only where it is the service's") {
+  const std::string keys = R"({"PartitionKey":"p","RowKey":"r",)";
+  CHECK(read_rows(".csv", "partition_key,row_key,timestamp\np,r,noon\n") ==
+        keys + "\"timestamp\":\"noon\"}\n");
+  CHECK(read_rows(".csv", "partition_key,row_key,etag\np,r,x\n") == keys + "\"etag\":\"x\"}\n");
+  CHECK(read_rows(".csv", "partitionKey,rowKey,timestamp,etag,A\np,r,noon,x,1\n")
+            .starts_with(keys + "\"A\":\"1\"}"));
+  CHECK(read_rows(".csv", "PARTITIONKEY,ROWKEY,TIMESTAMP,A,A@TYPE\np,r,noon,1,INT32\n")
+            .starts_with(keys + "\"A\":1}"));
+}
+
 TEST_CASE("a CSV row past a limit is refused") {
   const std::string start = "PartitionKey,RowKey,A\np,r,";
   CHECK(contains(read_rows(".csv", start + std::string(32769, 'x')), "line 2: A has 32769"));

@@ -8,8 +8,9 @@ TEST_CASE("a JSON file as people save it reads as the clean one") {
   const std::string clean =
       R"({"PartitionKey":"p","RowKey":"}\"[","N@odata.type":"Edm.Int64","N":"1200"})";
   const std::string text = GENERATE_COPY(
-      as<std::string>{}, clean, "\xEF\xBB\xBF\r\n" + clean + "\r\n\r\n", "[\n  " + clean + ",\n]",
-      "[]" + clean, R"({"odata.metadata":"x", "value" : [)" + clean + R"(],"odata.nextLink":"y"})",
+      as<std::string>{}, clean, "\xEF\xBB\xBF\r\n" + clean + "\r\n\r\n", "[]\n\xEF\xBB\xBF" + clean,
+      "[\n  " + clean + ",\n]", "[]" + clean,
+      R"({"odata.metadata":"x", "value" : [)" + clean + R"(],"odata.nextLink":"y"})",
       R"({"partitionKey":"p"," ROWKEY":"}\"[","N":1200,"N@odata.type":"int64"})",
       R"({"PartitionKey":"p","RowKey":"}\"[","N":" 1,200 ","N@odata.type":"Edm.Int64","A":null,"A@odata.type":"Edm.Guid"})");
   CAPTURE(text);
