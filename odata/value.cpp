@@ -47,12 +47,22 @@ std::optional<double> parse_double(std::string_view text) {
 }
 
 std::optional<std::string> parse_guid(std::string_view text) {
+  if (text.starts_with('{') && text.ends_with('}')) text = text.substr(1, text.size() - 2);
+  if (text.size() == 32) return hex_decode(text);
   if (text.size() != 36 || text[8] != '-' || text[13] != '-' || text[18] != '-' ||
       text[23] != '-') {
     return std::nullopt;
   }
   std::string digits(text);
   return std::erase(digits, '-') == 4 ? hex_decode(digits) : std::nullopt;
+}
+
+// Ruby's SDK breaks base64 into lines.
+std::optional<std::string> parse_binary(std::string_view text) {
+  if (auto bytes = base64_decode(text)) return bytes;
+  std::string joined(text);
+  std::erase_if(joined, [](char c) { return c == '\r' || c == '\n'; });
+  return base64_decode(joined);
 }
 
 char* write_guid(char* out, std::string_view bytes) {
@@ -121,7 +131,7 @@ std::optional<std::string> parse_value(EdmType type, std::string_view text) {
     case EdmType::string:
       return std::string(text);
     case EdmType::binary:
-      return base64_decode(text);
+      return parse_binary(text);
     case EdmType::boolean:
       return binary_form(parse_boolean(text));
     case EdmType::int32:

@@ -41,12 +41,6 @@ std::optional<std::string_view> plain_non_finite(std::string_view text) {
   return std::nullopt;
 }
 
-std::string plain_guid(std::string text) {
-  if (text.starts_with('{') && text.ends_with('}')) text = text.substr(1, text.size() - 2);
-  if (text.size() == 32) text.insert(20, "-").insert(16, "-").insert(12, "-").insert(8, "-");
-  return text;
-}
-
 }  // namespace
 
 std::string_view short_type_name(EdmType type) {
@@ -78,8 +72,6 @@ std::optional<std::string> ValueSpelling::parse(EdmType type, const std::string&
   switch (type) {
     case EdmType::boolean:
       return parse_value(type, plain_boolean(text));
-    case EdmType::guid:
-      return parse_value(type, plain_guid(text));
     case EdmType::datetime:
       if (auto iso = parse_value(type, text)) return iso;
       if (const auto date = read_spelled_date(text, date_order_))
