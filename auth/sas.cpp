@@ -153,6 +153,7 @@ Grant verify_sas(const RequestFacts& request, const Account& account,
   const QueryString& sas = request.query;
   const auto table = sas.find("tn");
   const auto earliest = table ? api_version::table_sas : api_version::account_sas;
+  if (!sas.find("sv")) refuse("the SAS has no sv; a URL has one ?, and & between its parameters");
   if (!api_version::is_well_formed(sas.get("sv")) || sas.get("sv") < earliest) {
     refuse(fmt::format("sv must be a version from {} on", earliest));
   }

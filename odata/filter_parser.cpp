@@ -197,9 +197,11 @@ class Parser {
     }
     Term term{advance()};
     if (term.is_name() && token_.kind == TokenKind::open) {
-      throw unsupported(term.token,
-                        "Azure has no functions; for a prefix, write "
-                        "Name ge 'ab' and Name lt 'ac'");
+      throw unsupported(
+          term.token,
+          equals_ignoring_case(term.token.text, "not")
+              ? "operators are lower case"
+              : "Azure has no functions; for a prefix, write Name ge 'ab' and Name lt 'ac'");
     }
     for (const std::string_view arithmetic : {"add", "sub", "mul", "div", "mod"}) {
       if (token_.is_word(arithmetic)) throw unsupported(token_, "Azure has no arithmetic");

@@ -42,6 +42,13 @@ QueryOptions parse_query_options(const QueryString& query) {
   QueryOptions options{.top = limits::page_rows_max};
   for (const auto& [name, value] : query) {
     if (name == "$select") options.select.text = value;
+    if (name.empty() && !value.empty()) {
+      throw ApiError(
+          errors::invalid_input,
+          fmt::format(
+              "the parameter '={}' has no name; in a shell, write \\$filter, \\$select and \\$top",
+              excerpt(value)));
+    }
     if (!name.starts_with('$') || value.empty()) continue;
     if (query.get(name) != value) {
       throw ApiError(errors::invalid_input, fmt::format("{} is given twice", excerpt(name)));
