@@ -4,10 +4,12 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <forward_list>
 #include <vector>
 
 #include "odata/error.h"
 #include "odata/limits.h"
+#include "odata/surrogates.h"
 #include "odata/text.h"
 
 namespace lazulite {
@@ -35,12 +37,19 @@ struct Workspace {
   std::vector<Member> members;
   std::vector<Member*> by_name;
   std::vector<Property> properties;
+  std::forward_list<std::string> texts_with_surrogates;
 };
 
-void read_value(ondemand::value value, Member& member) {
+void read_value(ondemand::value value, Member& member, Workspace& work) {
   member.json_type = value.type();
   if (member.json_type == JsonType::string) {
-    member.text = value.get_string();
+    const std::string_view token = value.raw_json_token();
+    if (value.get_string().get(member.text) == simdjson::SUCCESS) return;
+    auto text = unescape_with_surrogates(token);
+    if (!text || member.name == "PartitionKey" || member.name == "RowKey") {
+      throw simdjson::simdjson_error(simdjson::STRING_ERROR);
+    }
+    member.text = work.texts_with_surrogates.emplace_front(std::move(*text));
     return;
   }
   // The spelling tells 3.0 from 3, and holds integers that no 64 bits do.
@@ -58,6 +67,7 @@ void read_members(std::string_view json, Workspace& work) {
   if (json.starts_with("\xEF\xBB\xBF")) json.remove_prefix(3);
   work.padded.assign(json).append(simdjson::SIMDJSON_PADDING, ' ');
   work.members.clear();
+  work.texts_with_surrogates.clear();
   ondemand::document document =
       work.parser.iterate(work.padded.data(), json.size(), work.padded.size());
   for (ondemand::field field : document.get_object()) {
@@ -69,7 +79,7 @@ void read_members(std::string_view json, Workspace& work) {
     member.name = field.unescaped_key();
     member.is_annotation = member.name.ends_with(annotation_suffix);
     if (member.is_annotation) member.name.remove_suffix(annotation_suffix.size());
-    read_value(field.value(), member);
+    read_value(field.value(), member, work);
   }
   if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
     throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
@@ -151,7 +161,7 @@ ParsedEntity parse_entity(std::string_view json) {
   } catch (const simdjson::simdjson_error& error) {
     if (error.error() == simdjson::STRING_ERROR) {
       throw ApiError(errors::unreadable_input,
-                     "a string has a bad escape, or half a surrogate pair such as a cut emoji");
+                     "a string has a bad escape, or a key or name has half a surrogate pair");
     }
     throw ApiError(errors::unreadable_input, fmt::format("not a JSON object: {}", error.what()));
   }

@@ -4,6 +4,8 @@
 #include <boost/nowide/utf/utf.hpp>
 #include <cstdint>
 
+#include "odata/surrogates.h"
+
 namespace lazulite {
 namespace {
 
@@ -38,12 +40,11 @@ bool copy_all_if_plain(char* out, std::string_view text) {
 }
 
 char* write_escape(char* out, utf::code_point character) {
-  constexpr std::string_view special = "\"\\\b\f\n\r\t";
-  constexpr std::string_view letters = "\"\\bfnrt";
   if (character < 0x80) {
-    if (const auto at = special.find(static_cast<char>(character)); at != std::string_view::npos) {
+    if (const auto at = json_escaped_characters.find(static_cast<char>(character));
+        at != std::string_view::npos) {
       *out++ = '\\';
-      *out++ = letters[at];
+      *out++ = json_escape_letters[at];
       return out;
     }
   }
@@ -65,6 +66,9 @@ char* write_with_escapes(char* out, std::string_view text) {
     } else if (copy_if_plain<std::uint8_t>(out, in)) {
       ++in;
       ++out;
+    } else if (const auto half = leading_surrogate({in, end})) {
+      in += surrogate_bytes;
+      out = write_escape(out, *half);
     } else {
       const auto character = utf::utf_traits<char>::decode(in, end);
       out = write_escape(out, utf::is_valid_codepoint(character) ? character : 0xFFFD);

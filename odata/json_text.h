@@ -13,10 +13,15 @@ inline char* write_raw(char* out, std::string_view text) {
   return out + text.size();
 }
 
+// The characters that have a short escape, and the letter of each.
+inline constexpr std::string_view json_escaped_characters = "\"\\\b\f\n\r\t";
+inline constexpr std::string_view json_escape_letters = "\"\\bfnrt";
+
 // The most characters that one byte of text becomes.
 inline constexpr std::size_t json_escape_growth = 6;
 
-// Without the quotes. Everything beyond ASCII becomes \uxxxx, and invalid UTF-8 U+FFFD.
+// Without the quotes. Everything beyond ASCII becomes \uxxxx, half a surrogate pair too, and other
+// invalid UTF-8 U+FFFD.
 char* write_json_escaped(char* out, std::string_view text);
 
 // With the quotes.

@@ -9,6 +9,7 @@
 #include "odata/json_text.h"
 #include "odata/limits.h"
 #include "odata/names.h"
+#include "odata/surrogates.h"
 #include "odata/text.h"
 
 namespace lazulite {
@@ -75,7 +76,8 @@ bool PropertiesView::is_well_formed() const {
   if (!has_sound_layout()) return false;
   for (std::size_t index = 0; index < size(); ++index) {
     const auto [name, value] = (*this)[index];
-    if (!is_utf8(name) || (value.type == EdmType::string && !is_utf8(value.bytes))) return false;
+    if (!is_utf8(name) || (value.type == EdmType::string && !is_utf8_with_surrogates(value.bytes)))
+      return false;
   }
   return true;
 }

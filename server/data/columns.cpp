@@ -228,7 +228,11 @@ std::optional<Value> Columns::value(PropertyColumn& property, std::span<const Ce
 
 Entity Columns::entity(std::span<const Cell> cells, ValueSpelling& spelling) {
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    in_column(column, [&] { check_text(cells[column].text); });
+    // JSON is checked whole, and its escapes can spell half a surrogate pair, which only keys
+    // refuse.
+    if (!cells[column].implied_type || column == partition_column_ || column == row_column_) {
+      in_column(column, [&] { check_text(cells[column].text); });
+    }
     if (names_[column].empty() && !trim(cells[column].text).empty()) {
       throw ColumnError(column, quote(cells[column].text) + " stands in a column without a name");
     }

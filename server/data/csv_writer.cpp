@@ -4,8 +4,10 @@
 #include <cmath>
 #include <map>
 
+#include "odata/text.h"
 #include "server/data/csv_parser.h"
 #include "server/data/formula_guard.h"
+#include "server/data/input.h"
 #include "server/data/row_writer.h"
 #include "server/data/spool.h"
 #include "server/data/value_spelling.h"
@@ -46,6 +48,12 @@ class CsvWriter final : public RowWriter {
   void add(const ParsedEntity& row) override {
     std::ranges::fill(values_, std::nullopt);
     for (const auto& [name, value] : all_properties(row)) {
+      if (value.type == EdmType::string && !is_utf8(value.bytes)) {
+        throw std::runtime_error(fmt::format(
+            "{} of {} has half a surrogate pair, such as a cut emoji, which CSV cannot hold; "
+            "export JSON Lines",
+            name, describe_keys(row.partition_key.value_or(""), row.row_key.value_or(""))));
+      }
       const std::size_t column = column_of(name);
       values_[column] = value;
     }

@@ -9,6 +9,7 @@
 #include "odata/entity_parser.h"
 #include "odata/error.h"
 #include "odata/limits.h"
+#include "odata/surrogates.h"
 #include "odata/text.h"
 #include "server/data/input.h"
 
@@ -47,7 +48,14 @@ EdmType implied_type(const JsonMember& member) {
 void read_value(ondemand::value value, JsonMember& member) {
   const auto token = trim(value.raw_json_token());
   member.is_string = token.starts_with('"');
-  member.text = member.is_string ? value.get_string().value() : token;
+  if (std::string_view text = token;
+      !member.is_string || value.get_string().get(text) == simdjson::SUCCESS) {
+    member.text = text;
+  } else if (auto with_halves = unescape_with_surrogates(token)) {
+    member.text = std::move(*with_halves);
+  } else {
+    throw std::invalid_argument(quote(member.name) + " has a bad escape");
+  }
   // Python writes the last three without quotes.
   constexpr std::array<std::string_view, 6> words{"true", "false",    "null",
                                                   "NaN",  "Infinity", "-Infinity"};

@@ -117,7 +117,10 @@ def test_health_needs_no_credentials(server):
     ("GET", "/people?$filter=Big+eq+5454161346626", None, {}, "at 7: an integer beyond 32 bits"),
     ("POST", "/people", ENTITY | {"Essay": "x" * 40000}, {}, "Essay has 40000"),
     ("POST", "/people", ENTITY | {"é\r\nX-Injected: 1": 1}, {}, r"\xc3\xa9\x0d\nX-Injected"),
-    ("POST", "/people", ENTITY | {"Cut": "\ud83d"}, {}, "half a surrogate pair"),
+    ("POST", "/people", ENTITY | {"RowKey": "\ud83d"}, {}, "half a surrogate pair"),
+    ("GET", "/people?$filter=NOT+(Age+gt+30)", None, {}, "operators are lower case"),
+    ("GET", "/people?$top=1?sv=2019-02-02&sig=x", None, {"Authorization": None}, "a URL has one ?"),
+    ("GET", "/people?=Age+gt+30", None, {}, r"write \$filter"),
     ("GET", "/Tables", None, {"Authorization": "SharedKeyLite devstoreaccount1:d3Jvbmc="},
      r"GMT\n/devstoreaccount1/devstoreaccount1/Tables"),
 ])

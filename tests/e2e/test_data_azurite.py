@@ -15,6 +15,7 @@ SECOND = Account("second", DEVELOPMENT.key)
 POLICY = (b"<SignedIdentifiers><SignedIdentifier><Id>readers</Id><AccessPolicy>"
           b"<Start>2020-01-01T00:00:00Z</Start><Expiry>2099-01-01T00:00:00Z</Expiry>"
           b"<Permission>r</Permission></AccessPolicy></SignedIdentifier></SignedIdentifiers>")
+CUT = {"PartitionKey": "cut", "RowKey": "r", "Text": "\ud83d"}
 KEYLESS = {"PartitionKey": "url", "RowKey": "only", "Large": 1.2345678901234568e18}
 
 
@@ -24,7 +25,7 @@ def database(tmp_path_factory):
     folder = tmp_path_factory.mktemp("azurite")
     accounts = ";".join(f"{account.name}:{account.key}" for account in [DEVELOPMENT, SECOND])
     with Azurite("--location", folder, env={"AZURITE_ACCOUNTS": accounts}) as azurite:
-        fill(azurite, "Rows", ROWS)
+        fill(azurite, "Rows", [*ROWS, CUT])
         fill(azurite, "empty", [])
         with azurite.client() as client:
             client.call("PUT", "/Rows?comp=acl", POLICY, {"Content-Type": "application/xml"}).expect(204)
@@ -44,7 +45,7 @@ def azurite():
 
 def check_is_loaded(server):
     assert table_names(server) == ["empty", "Rows"]
-    assert stored(server, "Rows") == contents([*ROWS, KEYLESS])
+    assert stored(server, "Rows") == contents([*ROWS, CUT, KEYLESS])
     with server.client(sas=DEVELOPMENT.table_sas("Rows", si="readers", sp=None, se=None)) as reader:
         reader.call("GET", "/Rows()").expect(200)
 

@@ -19,6 +19,16 @@ def test_export_then_import_loses_nothing(server, tmp_path, extension):
     assert stored(server, "again") == contents(rows)
 
 
+def test_half_an_emoji_round_trips_in_json_and_is_refused_in_csv(server, tmp_path):
+    rows = [{"PartitionKey": "p", "RowKey": "r", "Agent": "cut \ud83d"}]
+    fill(server, "source", rows)
+    output_of(command(server, "export", "--table", "source", "--output", tmp_path / "again.jsonl"))
+    output_of(command(server, "import", tmp_path / "again.jsonl", "--type", "Agent=String"))
+    assert stored(server, "again") == contents(rows)
+    assert "Agent of PartitionKey 'p', RowKey 'r' has half a surrogate pair" in error_of(
+        command(server, "export", "--table", "source", "--format", "csv"))
+
+
 def test_no_text_cell_is_a_formula(server):
     texts = ["=1+1", "+1", "-x", "@SUM(A1)", "\t=1", " =1"]
     fill(server, "cells", [{"PartitionKey": "=p", "RowKey": str(number), "Text": text, "Number": -5}

@@ -39,13 +39,14 @@ bool run(std::string_view input) {
 }  // namespace
 
 Target entity_target() {
-  return {"entity",
-          run,
-          {R"({"PartitionKey":"p","RowKey":"r","S":"a\n\"\u00e9\ud83d\ude00","N":-5,"B":true})",
-           R"({"PartitionKey":"","RowKey":"'","D":3.0,"E":1e-300,"Big":12345678901234567890})",
-           R"({"PartitionKey":"p","RowKey":"r","L@odata.type":"Edm.Int64","L":"-9007199254740993",
+  return {
+      "entity",
+      run,
+      {R"({"PartitionKey":"p","RowKey":"r","S":"a\n\"\u00e9\ud83d\ude00","N":-5,"B":true})",
+       R"({"PartitionKey":"","RowKey":"'","Cut":"\ud83d","D":3.0,"E":1e-300,"Big":12345678901234567890})",
+       R"({"PartitionKey":"p","RowKey":"r","L@odata.type":"Edm.Int64","L":"-9007199254740993",
                "D":"NaN","D@odata.type":"Edm.Double","X@odata.type":"Edm.Binary","X":"AAEC"})",
-           R"({"odata.etag":"x","PartitionKey":"p","RowKey":"r","Nothing":null,
+       R"({"odata.etag":"x","PartitionKey":"p","RowKey":"r","Nothing":null,
                "T@odata.type":"Edm.DateTime","T":"2020-02-29T23:59:59.9999999+01:00",
                "G@odata.type":"Edm.Guid","G":"c9da6455-213d-42c9-9a79-3e9149a57833",
                "Timestamp":"2020-01-01T00:00:00Z"})"}};

@@ -73,6 +73,17 @@ TEST_CASE("the annotation, else the JSON token, decides a property's type") {
   }
 }
 
+TEST_CASE("a string that was cut inside an emoji keeps its half") {
+  for (const auto& [sent, stored] :
+       Rows{{R"("a":"cut\uD83D","b":"\ude00rest")", R"("a":"cut\ud83d","b":"\ude00rest")"},
+            {R"("a":"\ud83d\ud83d\ude00\ude00\n\"\/\\é\u0041" )",
+             R"("a":"\ud83d\ud83d\ude00\ude00\n\"/\\\u00e9A")"}}) {
+    const Entity entity = entity_with(sent);
+    CHECK(entity.view().properties.is_well_formed());
+    CHECK(stored_members(entity) == stored);
+  }
+}
+
 TEST_CASE("a malformed entity gets Azure's error") {
   for (const auto& [json, code] :
        Rows{{"", "InvalidInput"},
@@ -84,7 +95,10 @@ TEST_CASE("a malformed entity gets Azure's error") {
             {keyed(R"("a":[1])"), "InvalidInput"},
             {keyed(R"("a":{"b":1})"), "InvalidInput"},
             {keyed("\"a\":\"\xFF\""), "InvalidInput"},
-            {keyed(R"("a":"\ud800")"), "InvalidInput"},
+            {keyed(R"("a":"\ud800\x")"), "InvalidInput"},
+            {keyed(R"("a":"\ud80")"), "InvalidInput"},
+            {keyed(R"("\ud800":1)"), "InvalidInput"},
+            {R"({"PartitionKey":"\udc00","RowKey":"r"})", "InvalidInput"},
             {keyed(R"("a":1,"a@odata.type":"Edm.Decimal")"), "InvalidInput"},
             {keyed(R"("a":1,"a@odata.type":"Edm.String")"), "InvalidInput"},
             {keyed(R"("a":"x","a@odata.type":"Edm.Int64")"), "InvalidInput"},
