@@ -45,9 +45,13 @@ std::vector<std::string_view> split_multipart(std::string_view content_type, std
         memmem(rest.data(), rest.size(), delimiter.data(), delimiter.size()));
     if (found == nullptr) break;
     rest.remove_prefix(found - rest.data() + delimiter.size());
-    const auto suffix = trim(take_until(rest, '\n'));
-    const bool starts_line = found == body.data() || found[-1] == '\n';
-    if (!starts_line || (!suffix.empty() && suffix != "--")) continue;
+    const auto suffix = rest.substr(0, rest.starts_with("--") ? 2 : 0);
+    const auto line_end = rest.find_first_not_of(" \t\r", suffix.size());
+    // The C++ SDK puts a delimiter right behind a body. One that ends its line is in no JSON
+    // string.
+    const bool may_start = found == body.data() || found[-1] == '\n' || found[-1] == '}';
+    if (!may_start || (line_end != std::string_view::npos && rest[line_end] != '\n')) continue;
+    take_until(rest, '\n');
 
     if (part_start != nullptr) parts.emplace_back(part_start, found);
     // Some clients leave the dashes off the last delimiter.

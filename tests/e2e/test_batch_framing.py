@@ -45,6 +45,7 @@ class Framing:
     lower_case: bool = False
     spare_lines: int = 0
     has_length: bool = False
+    body_ends_line: bool = True
     id_in: str = ""  # "mime" or "http"
     ending: tuple = ("--c--", "--b--", "")
 
@@ -72,7 +73,10 @@ class Framing:
                  *[""] * self.spare_lines]
         for index, operation in enumerate(operations):
             lines += self.part(index, operation)
-        return client.call("POST", "/$batch", self.newline.join([*lines, *self.ending]).encode(),
+        text = self.newline.join([*lines, *self.ending])
+        if not self.body_ends_line:
+            text = text.replace("}" + self.newline, "}")
+        return client.call("POST", "/$batch", text.encode(),
                            {"Content-Type": self.content_type.format("b"), "Accept": self.accept})
 
 
@@ -88,6 +92,7 @@ FRAMINGS = {
         ending=("--c--", "--b--")),
     "legacy python": Framing(newline="\n", accept=None, base="", merge="MERGE", id_in="http"),
     "legacy dotnet": Framing(merge="MERGE", accept=None),
+    "cpp": Framing(newline="\n", merge="MERGE", body_ends_line=False, ending=("", "--c--", "--b", "")),
     "tunnelled": Framing(merge="POST"),
     "quoted boundaries": Framing(content_type='Multipart/Mixed; Boundary="{}"'),
     "no final dashes": Framing(ending=("--c", "--b", "")),
@@ -98,7 +103,7 @@ FRAMINGS = {
 def test_each_framing(client, name):
     framing = FRAMINGS[name]
     reply = framing.send(client, [
-        insert("new", Text="--c\r\n--b--"), Operation("MERGE", at("r"), {"Age": 1}, ANY),
+        insert("new", Text="}--c\r\n}--b--"), Operation("MERGE", at("r"), {"Age": 1}, ANY),
         Operation("PUT", at("o'clock"), {}), Operation("DELETE", at("gone"), None, ANY)])
     parts = reply.parts()
     assert [part.status for part in parts] == [204] * 4
@@ -107,7 +112,7 @@ def test_each_framing(client, name):
     assert b"\n" not in reply.body.replace(b"\r\n", b"")
 
     new, replaced, merged = client.query("people")
-    assert (new["Text"], replaced["RowKey"], merged["Age"]) == ("--c\r\n--b--", "o'clock", 1)
+    assert (new["Text"], replaced["RowKey"], merged["Age"]) == ("}--c\r\n}--b--", "o'clock", 1)
     assert [part.headers["ETag"] for part in parts] == [
         new["odata.etag"], merged["odata.etag"], replaced["odata.etag"], None]
 
