@@ -3,6 +3,7 @@
 import re
 import signal
 import subprocess
+import time
 
 import pytest
 from data_support import (command, contents, copy, error_of, fill, numbered, on_terminal, output_of, stored,
@@ -68,15 +69,26 @@ def test_query_reads_past_empty_pages(server):
     assert output_of(command(server, "query", "rows", "--top", 3)).count("\n") == 3
 
 
-def interrupt(service, when_log_has, *args):
+def interrupt(service, when_log_has, *args, echoes=False):
     """Presses Ctrl-C on a command that the faults of `service` hold up, then lifts them."""
     with subprocess.Popen([BINARY, *args], env=environment(None), stderr=subprocess.PIPE, text=True) as process:
         service.wait_for_output(when_log_has)
         process.send_signal(signal.SIGINT)
+        if echoes:
+            time.sleep(0.01)  # Or the kernel makes one signal of the two.
+            process.send_signal(signal.SIGINT)
         clear_faults(service)
         message = process.communicate(timeout=PATIENCE_SECONDS)[1]
     assert process.returncode == 1
     return message
+
+
+def test_a_signal_that_arrives_twice_counts_once(server, tmp_path):
+    path = write_lines(tmp_path / "rows.jsonl", numbered(2000, partitions=2000))
+    add_fault(server, action="busy", operation="batch")
+    message = interrupt(server, r"\$batch.* 503", "import", path, "--connection-string",
+                        server.connection_string, echoes=True)
+    assert "table rows: interrupted" in message
 
 
 def test_an_interrupted_copy_says_what_it_wrote_and_a_rerun_completes_it(server, start_server):
