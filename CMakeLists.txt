@@ -77,6 +77,7 @@ target_sources(lazulite_server PRIVATE page_files.cpp)
 
 add_executable(lazulite server/main.cpp)
 target_link_libraries(lazulite PRIVATE lazulite_server)
+include(server/install/install.cmake)
 
 add_subdirectory(tests/fuzz)
 

@@ -5,6 +5,7 @@
 
 #include "server/commands/accounts_option.h"
 #include "server/commands/azurite_options.h"
+#include "server/commands/completion.h"
 #include "server/commands/control_commands.h"
 #include "server/commands/data_commands.h"
 #include "server/commands/folder_commands.h"
@@ -85,6 +86,11 @@ int run_command_line(int argc, char** argv) {
     add_folder_commands(app, serve_arguments.options.data_folder);
 
     const auto arguments = without_azurite_options({argv + 1, argv + argc});
+    // The shell scripts in server/install ask this.
+    if (!arguments.empty() && arguments.front() == "__complete") {
+      std::cout << completions(app, std::span(arguments).subspan(1));
+      return EXIT_SUCCESS;
+    }
     refuse_server_options_before_commands(app, arguments);
     try {
       app.parse(std::vector(arguments.rbegin(), arguments.rend()));

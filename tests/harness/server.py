@@ -18,7 +18,7 @@ class Server(Service):
     """
 
     def __init__(self, *args: object, env: Mapping[str, str] | None = None, port: int | None = 0,
-                 prefix: Sequence[object] = (), binary: Path = BINARY) -> None:
+                 prefix: Sequence[object] = (), binary: Path | str = BINARY) -> None:
         port_option = [] if port is None else ["--port", port]
         super().__init__([*prefix, binary, *port_option, *args], env)
         self.url = self.wait_for_output(
