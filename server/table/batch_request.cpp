@@ -74,7 +74,8 @@ void parse_part(Call& call, const BatchMessage& message, bool is_change, ReplySt
 
 void parse_batch_request(Call& call) {
   Operation& operation = call.operation;
-  Operation::Batch& batch = operation.batch.emplace();
+  // Clang does not see that a nested struct with member defaults has a default constructor.
+  Operation::Batch& batch = operation.batch.emplace(Operation::Batch{});
   const auto parts = parse_batch(call.request.headers.get("Content-Type"), call.request.body);
   if (parts.empty()) throw ApiError(errors::invalid_input, "the batch is empty");
   batch.has_second_changeset = parts.size() > 1;
