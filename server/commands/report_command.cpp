@@ -9,7 +9,7 @@
 #include "odata/encoding.h"
 #include "server/client/table_client.h"
 #include "server/commands/connection_option.h"
-#include "server/insights/report.h"
+#include "server/commands/report.h"
 
 namespace lazulite {
 namespace {

@@ -6,7 +6,7 @@
 #include "server/commands/fault_notice.h"
 #include "server/commands/greeting.h"
 #include "server/data/seed.h"
-#include "server/routing/router.h"
+#include "server/router.h"
 
 namespace lazulite {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "server/call/call.h"
 #include "server/control/json_writer.h"
-#include "server/routing/call.h"
 #include "server/transport/worker_pool.h"
 
 namespace lazulite {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/client/connection_string.h"
-#include "server/data/batch_loader.h"
+#include "server/data/upload/batch_loader.h"
 
 namespace lazulite {
 

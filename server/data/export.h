@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "server/client/table_client.h"
-#include "server/data/format.h"
+#include "server/data/files/format.h"
 
 namespace lazulite {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "server/data/uploader.h"
+#include "server/data/upload/uploader.h"
 
 namespace lazulite {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "server/client/connection_string.h"
-#include "server/data/batch_loader.h"
-#include "server/data/dataset.h"
+#include "server/data/readers/dataset.h"
+#include "server/data/upload/batch_loader.h"
 
 namespace lazulite {
 

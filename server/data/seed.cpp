@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "odata/text.h"
-#include "server/data/dataset.h"
+#include "server/data/readers/dataset.h"
 #include "storage/draft.h"
 
 namespace lazulite {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "odata/error.h"
-#include "server/data/input.h"
-#include "server/data/interruption.h"
+#include "server/data/files/input.h"
+#include "server/terminal/interruption.h"
 
 namespace lazulite {
 

@@ -4,7 +4,7 @@
 #include <boost/container_hash/hash.hpp>
 
 #include "odata/plan_class.h"
-#include "server/table/partition_of.h"
+#include "server/call/partition_of.h"
 
 namespace lazulite {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "server/call/call.h"
 #include "server/faults/fault_rule.h"
-#include "server/routing/call.h"
 
 namespace lazulite {
 

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "odata/names.h"
+#include "server/call/partition_of.h"
 #include "server/control/fields.h"
-#include "server/table/partition_of.h"
 
 namespace lazulite {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "server/call/operation.h"
 #include "server/control/json_writer.h"
-#include "server/table/operation.h"
 
 namespace lazulite {
 

@@ -1,7 +1,7 @@
 #include "server/insights/recorder.h"
 
+#include "server/call/call.h"
 #include "server/insights/keep_highest.h"
-#include "server/routing/call.h"
 
 namespace lazulite {
 namespace {

@@ -1,8 +1,8 @@
 #include "server/insights/tally.h"
 
+#include "server/call/call.h"
+#include "server/call/partition_of.h"
 #include "server/insights/query_shape.h"
-#include "server/routing/call.h"
-#include "server/table/partition_of.h"
 
 namespace lazulite {
 namespace {

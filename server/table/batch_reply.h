@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "server/routing/call.h"
+#include "server/call/call.h"
 
 // The 202 replies to a $batch.
 namespace lazulite {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/routing/call.h"
+#include "server/call/call.h"
 
 namespace lazulite {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "odata/resource.h"
-#include "server/routing/call.h"
+#include "server/call/call.h"
 
 // Requests for entities, which are parsed and authorized alike whether alone or inside a batch.
 // All of this throws ApiError.

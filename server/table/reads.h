@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "server/routing/call.h"
+#include "server/call/call.h"
 #include "storage/reader.h"
 
 // The handlers of the operations that change nothing. They may throw ApiError.

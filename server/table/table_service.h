@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/routing/call.h"
+#include "server/call/call.h"
 #include "server/transport/worker_pool.h"
 #include "storage/store.h"
 

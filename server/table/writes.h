@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/routing/call.h"
+#include "server/call/call.h"
 #include "storage/store.h"
 
 // The handlers of the operations that change something. Each answers the call once that is on disk.

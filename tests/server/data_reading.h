@@ -5,7 +5,7 @@
 #include <string>
 
 #include "odata/entity_writer.h"
-#include "server/data/dataset.h"
+#include "server/data/readers/dataset.h"
 
 namespace lazulite {
 

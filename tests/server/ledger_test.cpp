@@ -1,4 +1,4 @@
-#include "server/data/ledger.h"
+#include "server/data/upload/ledger.h"
 
 #include "tests/support/catch.h"
 

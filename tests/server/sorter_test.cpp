@@ -1,4 +1,4 @@
-#include "server/data/sorter.h"
+#include "server/data/files/sorter.h"
 
 #include <algorithm>
 #include <random>

@@ -1,4 +1,4 @@
-#include "server/data/value_spelling.h"
+#include "server/data/spelling/value_spelling.h"
 
 #include "odata/text.h"
 #include "tests/support/catch.h"

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "server/routing/router.h"
+#include "server/router.h"
 
 namespace lazulite::test {
 

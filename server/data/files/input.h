@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "server/data/files/file.h"
+#include "server/terminal/progress.h"
+
+namespace lazulite {
+
+// No entity within Azure's limits takes this much text, however it is escaped.
+inline constexpr std::size_t row_text_bytes_max = 16 << 20;
+
+// A text file that is read once, from start to end, without its byte order mark.
+class Input {
+ public:
+  // "-" is standard input.
+  explicit Input(const std::filesystem::path& path);
+
+  const std::string& name() const { return name_; }
+
+  // The first 64 KiB, until next_piece is called.
+  std::string_view head() const { return rest_; }
+
+  // The next line with its break (LF, CRLF or CR), or a part of it; empty at the end. The view
+  // lives until the next call.
+  std::string_view next_piece();
+
+  // The line of the latest piece, from 1.
+  std::uint64_t line() const { return line_; }
+
+  // Throws "name, line N: cause", or "name, line N, where: cause".
+  [[noreturn]] void fail(std::uint64_t line, std::string_view cause,
+                         std::string_view where = {}) const;
+
+ private:
+  void refill();
+
+  std::string name_;
+  File file_;
+  Progress progress_;
+  std::string buffer_;
+  std::string_view rest_;
+  std::uint64_t line_ = 0;
+  char last_ = '\n';
+};
+
+constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
+
+// A part of a user's text, in quotes, that is safe to show on one line.
+std::string quote(std::string_view text);
+
+// Writes control characters, and all of a text that is not UTF-8, as escapes.
+std::string displayable(std::string_view text);
+
+// PartitionKey 'p', RowKey 'r'
+std::string describe_keys(std::string_view partition_key, std::string_view row_key);
+
+std::string_view without_bom(std::string_view text);
+
+}  // namespace lazulite
