@@ -9,6 +9,7 @@
 #include "server/data/export.h"
 #include "server/data/import.h"
 #include "server/data/query.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

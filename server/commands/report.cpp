@@ -4,8 +4,9 @@
 #include <simdjson.h>
 
 #include <array>
+#include <cmath>
 
-#include "server/data/files/input.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {
@@ -26,9 +27,7 @@ simdjson::dom::array list(Json json, std::string_view name) {
 }
 
 std::string count(Json json, std::string_view name) {
-  std::string digits = fmt::format("{:.0f}", number(json, name));
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
-  return digits;
+  return grouped(std::llround(number(json, name)));
 }
 
 std::string billed_size(Json json) {

@@ -10,6 +10,7 @@
 #include "server/client/table_client.h"
 #include "server/commands/connection_option.h"
 #include "server/commands/report.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {
@@ -42,9 +43,9 @@ void report(Endpoint endpoint, const ReportOptions& options) {
   const auto scans =
       count_reads_from(only_tables ? PlanClass::table_scan : PlanClass::partition_scan, queries);
   if (scans == 0) return;
-  throw std::runtime_error(
-      fmt::format("{} {} scanned {} (--fail-on {})", scans, scans == 1 ? "request" : "requests",
-                  only_tables ? "a table" : "a partition or a table", options.fail_on));
+  throw std::runtime_error(fmt::format("{} scanned {} (--fail-on {})", counted(scans, "request"),
+                                       only_tables ? "a table" : "a partition or a table",
+                                       options.fail_on));
 }
 
 }  // namespace

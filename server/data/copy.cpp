@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "server/data/files/input.h"
 #include "server/data/table_rows.h"
 #include "server/data/upload/uploader.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 

@@ -6,6 +6,7 @@
 #include "server/data/files/input.h"
 #include "server/data/table_rows.h"
 #include "server/data/writers/row_writer.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -6,6 +6,7 @@
 
 #include "odata/text.h"
 #include "server/data/readers/dataset.h"
+#include "server/terminal/wording.h"
 #include "storage/draft.h"
 
 namespace lazulite {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "odata/error.h"
-#include "server/data/files/input.h"
 #include "server/terminal/interruption.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "odata/text.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {
@@ -41,15 +42,6 @@ void Progress::advance(std::uint64_t amount) {
   }
   fmt::print(stderr, "\r{}{} {}\x1B[K", excerpt(printable(label_), label_bytes_max), bar,
              counted(done_, unit_));
-}
-
-std::string grouped(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number)
-                       : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
-
-std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 
 }  // namespace lazulite

@@ -31,10 +31,4 @@ class Progress {
   Clock::time_point next_draw_;
 };
 
-// 1,234,567
-std::string grouped(std::uint64_t number);
-
-// "1 row", "1,000 rows"
-std::string counted(std::uint64_t number, std::string_view noun);
-
 }  // namespace lazulite

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "server/data/files/input.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "odata/names.h"
 #include "odata/text.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {
@@ -57,25 +57,6 @@ void Input::fail(std::uint64_t line, std::string_view cause, std::string_view wh
 
 std::string_view without_bom(std::string_view text) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
-}
-
-std::string displayable(std::string_view text) {
-  if (!is_utf8(text)) return printable(text);
-  std::string shown;
-  while (!text.empty()) {
-    // The controls beyond ASCII are two bytes, of which this is the first.
-    const auto unit = text.substr(0, text.front() == '\xC2' ? 2 : 1);
-    shown += has_control_character(unit) ? printable(unit) : std::string(unit);
-    text.remove_prefix(unit.size());
-  }
-  return shown;
-}
-
-std::string quote(std::string_view text) { return "'" + displayable(excerpt(text)) + "'"; }
-
-std::string describe_keys(std::string_view partition_key, std::string_view row_key) {
-  return fmt::format("PartitionKey '{}', RowKey '{}'", displayable(partition_key),
-                     displayable(row_key));
 }
 
 }  // namespace lazulite

@@ -49,15 +49,6 @@ class Input {
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
-// A part of a user's text, in quotes, that is safe to show on one line.
-std::string quote(std::string_view text);
-
-// Writes control characters, and all of a text that is not UTF-8, as escapes.
-std::string displayable(std::string_view text);
-
-// PartitionKey 'p', RowKey 'r'
-std::string describe_keys(std::string_view partition_key, std::string_view row_key);
-
 std::string_view without_bom(std::string_view text);
 
 }  // namespace lazulite

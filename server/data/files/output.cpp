@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "odata/value.h"
-#include "server/data/files/input.h"
 #include "server/terminal/interruption.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 

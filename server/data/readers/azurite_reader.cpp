@@ -11,6 +11,7 @@
 #include "odata/json_text.h"
 #include "odata/text.h"
 #include "server/data/readers/json_entities.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -10,6 +10,7 @@
 #include "odata/names.h"
 #include "odata/text.h"
 #include "server/data/files/input.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

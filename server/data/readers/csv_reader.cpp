@@ -9,6 +9,7 @@
 #include "server/data/files/csv_parser.h"
 #include "server/data/files/formula_guard.h"
 #include "server/data/readers/columns.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

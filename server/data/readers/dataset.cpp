@@ -11,6 +11,7 @@
 #include "odata/text.h"
 #include "server/data/readers/csv_reader.h"
 #include "server/data/readers/json_reader.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -11,7 +11,7 @@
 #include "odata/limits.h"
 #include "odata/surrogates.h"
 #include "odata/text.h"
-#include "server/data/files/input.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

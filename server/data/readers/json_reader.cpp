@@ -6,6 +6,7 @@
 
 #include "odata/text.h"
 #include "server/data/readers/json_entities.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "odata/text.h"
-#include "server/data/files/input.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -9,7 +9,7 @@
 #include "odata/entity_parser.h"
 #include "odata/error.h"
 #include "odata/text.h"
-#include "server/data/files/input.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

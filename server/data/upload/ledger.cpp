@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "server/terminal/progress.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 

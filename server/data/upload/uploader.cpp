@@ -13,6 +13,7 @@
 #include "server/data/upload/ledger.h"
 #include "server/terminal/interruption.h"
 #include "server/terminal/progress.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -7,10 +7,10 @@
 #include "odata/text.h"
 #include "server/data/files/csv_parser.h"
 #include "server/data/files/formula_guard.h"
-#include "server/data/files/input.h"
 #include "server/data/files/spool.h"
 #include "server/data/spelling/value_spelling.h"
 #include "server/data/writers/row_writer.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "odata/limits.h"
 #include "odata/text.h"
-#include "server/data/files/input.h"
 #include "server/data/writers/row_writer.h"
+#include "server/terminal/wording.h"
 
 namespace lazulite {
 namespace {
