@@ -84,7 +84,7 @@ Account parse_account(std::string_view text) {
   const auto name = fields.front();
   // Azure's rule is stricter, but Azurite's users have such names.
   if (name.size() > account_name_max || !is_alphanumeric(name.front()) ||
-      name.ends_with("-secondary") || !std::ranges::all_of(name, [](char c) {
+      name.ends_with(secondary_suffix) || !std::ranges::all_of(name, [](char c) {
         return is_alphanumeric(c) || c == '-' || c == '_';
       })) {
     throw std::invalid_argument(
@@ -96,6 +96,12 @@ Account parse_account(std::string_view text) {
   for (std::size_t index = 1; index < fields.size(); ++index)
     account.keys.emplace_back(fields[index]);
   return account;
+}
+
+std::string key_connection_string(std::string_view endpoint, std::string_view account,
+                                  std::string_view key) {
+  return fmt::format("DefaultEndpointsProtocol={};AccountName={};AccountKey={};TableEndpoint={};",
+                     endpoint.substr(0, endpoint.find(':')), account, key, endpoint);
 }
 
 }  // namespace lazulite

@@ -12,6 +12,9 @@ inline constexpr std::string_view development_account_name = "devstoreaccount1";
 inline constexpr std::string_view development_account_key =
     "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
 
+// Behind an account's name, addresses its read-only endpoint.
+inline constexpr std::string_view secondary_suffix = "-secondary";
+
 // An account key. Safe to share between threads.
 class SigningKey {
  public:
@@ -42,5 +45,9 @@ Account development_account();
 
 // Reads NAME:KEY[:KEY2]. Throws std::invalid_argument, which quotes no key.
 Account parse_account(std::string_view text);
+
+// `endpoint` is the URL of the account's Table service.
+std::string key_connection_string(std::string_view endpoint, std::string_view account,
+                                  std::string_view key);
 
 }  // namespace lazulite

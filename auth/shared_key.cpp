@@ -9,7 +9,6 @@ namespace lazulite {
 namespace {
 
 constexpr std::chrono::minutes clock_window{15};
-constexpr std::string_view secondary_suffix = "-secondary";
 
 std::string lite_string(std::string_view date, std::string_view account, std::string_view path,
                         std::string_view comp) {

@@ -21,4 +21,10 @@ std::string percent_encode(std::string_view text, std::string_view keep = {});
 // A % that starts no escape stays a %, as curl users type it.
 std::string percent_decode(std::string_view text, bool plus_is_space);
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+inline std::string_view without_bom(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 }  // namespace lazulite

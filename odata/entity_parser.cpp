@@ -7,6 +7,7 @@
 #include <forward_list>
 #include <vector>
 
+#include "odata/encoding.h"
 #include "odata/error.h"
 #include "odata/limits.h"
 #include "odata/surrogates.h"
@@ -64,7 +65,7 @@ void read_value(ondemand::value value, Member& member, Workspace& work) {
 }
 
 void read_members(std::string_view json, Workspace& work) {
-  if (json.starts_with("\xEF\xBB\xBF")) json.remove_prefix(3);
+  json = without_bom(json);
   work.padded.assign(json).append(simdjson::SIMDJSON_PADDING, ' ');
   work.members.clear();
   work.texts_with_surrogates.clear();

@@ -7,7 +7,6 @@
 #include <boost/nowide/utf/utf.hpp>
 
 #include "odata/encoding.h"
-#include "odata/error.h"
 #include "odata/limits.h"
 #include "odata/text.h"
 
@@ -71,6 +70,10 @@ void check_property_name(std::string_view name) {
                                "with a digit; not '{}'",
                                excerpt(name)));
   }
+}
+
+ApiError no_such_table(std::string_view name, const ErrorKind& kind) {
+  return ApiError(kind, fmt::format("there is no table '{}'", excerpt(name)));
 }
 
 bool has_control_character(std::string_view text) {

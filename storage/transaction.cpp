@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "odata/names.h"
 #include "odata/text.h"
 #include "storage/catalog_rows.h"
 #include "storage/entity_changes.h"
@@ -14,10 +15,6 @@ using lmdb::Db;
 
 // Test suites drop many tiny tables, which then need no commit of their own to be reclaimed.
 constexpr std::size_t reclaim_at_once_entries = 64;
-
-std::string no_such_table(std::string_view name) {
-  return fmt::format("there is no table '{}'", excerpt(name));
-}
 
 // How many catalog rows name the table, beyond the first.
 std::size_t extra_holders(const lmdb::Txn& txn, TableId table) {
@@ -44,7 +41,7 @@ Table Transaction::create_table(std::string_view account, std::string_view name,
 
 void Transaction::drop_table(std::string_view account, std::string_view name) {
   const auto table = find_table(account, name);
-  if (!table) throw ApiError(errors::resource_not_found, no_such_table(name));
+  if (!table) throw no_such_table(name, errors::resource_not_found);
   txn().erase(Db::tables, table_key(account, name));
   release(table->id);
 }
@@ -59,7 +56,7 @@ void Transaction::release(TableId table) {
 void Transaction::set_policies(std::string_view account, std::string_view name,
                                std::string_view policies) {
   auto table = find_table(account, name);
-  if (!table) throw ApiError(errors::table_not_found, no_such_table(name));
+  if (!table) throw no_such_table(name);
   table->policies = policies;
   txn().put(Db::tables, table_key(account, name), encode_table(*table));
 }
@@ -73,7 +70,7 @@ std::optional<WriteFailure> Transaction::apply(std::string_view account,
                                                std::string_view table_name,
                                                std::span<Write> writes) {
   const auto table = find_table(account, table_name);
-  if (!table) return WriteFailure{0, ApiError(errors::table_not_found, no_such_table(table_name))};
+  if (!table) return WriteFailure{0, no_such_table(table_name)};
   return change_entities(txn(), table->id, sequence_, writes);
 }
 

@@ -5,7 +5,6 @@
 namespace lazulite {
 namespace {
 
-constexpr std::string_view secondary_suffix = "-secondary";
 constexpr std::size_t host_bytes_max = 300;
 
 // The host goes into URLs in headers and JSON unescaped.

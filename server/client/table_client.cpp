@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "auth/shared_key.h"
+#include "odata/api_version.h"
 #include "odata/batch.h"
 #include "odata/encoding.h"
 #include "odata/entity_parser.h"
@@ -131,7 +132,7 @@ HttpReply TableClient::send(std::string_view method, std::string_view path_and_q
   std::string target = endpoint_.base_path + std::string(path_and_query);
   const std::string date = format_http_date(now());
   Headers headers;
-  headers.add("x-ms-version", "2019-02-02");
+  headers.add("x-ms-version", api_version::usual);
   headers.add("x-ms-date", date);
   headers.add("Accept", content_type == "application/xml" ? content_type : minimal_json_type);
   headers.add("DataServiceVersion", "3.0");

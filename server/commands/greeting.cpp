@@ -56,10 +56,9 @@ std::string greeting(const ServeOptions& options, std::uint16_t port) {
   for (const Account& account : options.accounts) {
     const auto endpoint = fmt::format("{}/{}", origin, account.name);
     text += fmt::format(
-        "\nConnection string{}:\n  "
-        "DefaultEndpointsProtocol={};AccountName={};AccountKey={};TableEndpoint={};\n",
-        account.is_development() ? "" : " (put in your key)", scheme, account.name,
-        account.is_development() ? development_account_key : "KEY", endpoint);
+        "\nConnection string{}:\n  {}\n", account.is_development() ? "" : " (put in your key)",
+        key_connection_string(endpoint, account.name,
+                              account.is_development() ? development_account_key : "KEY"));
     text += fmt::format("List its tables:\n  {}\n", curl_line(options, account, endpoint));
   }
   return text + "\n";

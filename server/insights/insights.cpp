@@ -1,5 +1,6 @@
 #include "server/insights/insights.h"
 
+#include "odata/names.h"
 #include "server/insights/cost.h"
 #include "server/insights/usage_json.h"
 
@@ -39,10 +40,7 @@ Response Insights::tables(const Call& call) {
   };
   if (const auto name = call.query.find("table")) {
     const auto table = reader.find_table(account, *name);
-    if (!table) {
-      throw ApiError(errors::table_not_found,
-                     fmt::format("there is no table '{}'", excerpt(*name)));
-    }
+    if (!table) throw no_such_table(*name);
     add(*table);
   } else {
     std::ranges::for_each(reader.tables(account), add);

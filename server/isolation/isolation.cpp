@@ -71,9 +71,8 @@ std::string connection_string(const Call& call, const Branch& fork) {
   const auto endpoint = endpoint_of(call, fork);
   const bool has_key = call.grant.source == Grant::Source::account_key;
   if (has_key || owner.is_development()) {
-    return fmt::format("DefaultEndpointsProtocol={};AccountName={};AccountKey={};TableEndpoint={};",
-                       call.request.is_https ? "https" : "http", fork.account,
-                       owner.keys[has_key ? call.grant.key_index : 0].base64(), endpoint);
+    return key_connection_string(endpoint, fork.account,
+                                 owner.keys[has_key ? call.grant.key_index : 0].base64());
   }
   // SDKs insist on a credential. A SAS with no signature is none, so it works just as long as the
   // server takes anonymous requests.

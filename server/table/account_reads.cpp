@@ -1,8 +1,9 @@
-#include <fmt/format.h>
 
 #include "auth/delegation.h"
 #include "odata/access_policy.h"
 #include "odata/continuation.h"
+#include "odata/encoding.h"
+#include "odata/names.h"
 #include "odata/service_properties.h"
 #include "server/table/reads.h"
 
@@ -10,12 +11,10 @@ namespace lazulite {
 namespace {
 
 constexpr std::size_t brief_comparisons = 4000;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 Table require_table(const Call& call, const Reader& reader, const ErrorKind& otherwise) {
   auto table = reader.find_table(call.address.account, call.operation.table);
-  if (!table)
-    throw ApiError(otherwise, fmt::format("there is no table '{}'", excerpt(call.operation.table)));
+  if (!table) throw no_such_table(call.operation.table, otherwise);
   return std::move(*table);
 }
 

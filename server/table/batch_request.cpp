@@ -28,7 +28,7 @@ struct RequestLine {
     std::string_view rest = path;
     const auto first = take_until(rest, '/');
     if (!rest.empty() && first.starts_with(account) &&
-        (first.size() == account.size() || first.substr(account.size()) == "-secondary")) {
+        (first.size() == account.size() || first.substr(account.size()) == secondary_suffix)) {
       path = rest;
     }
   }

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
 
 #include "odata/continuation.h"
+#include "odata/names.h"
 #include "odata/plan_class.h"
 #include "server/table/batch_reply.h"
 #include "server/table/reads.h"
@@ -20,11 +20,6 @@ constexpr PageBudget full_budget{1'000'000, 4 << 20};
 Response refusal(const Call& call, ApiError error) {
   if (!call.operation.batch) return call.error_reply(error);
   return failed_batch_reply(call, {0, std::move(error)});
-}
-
-Response no_such_table(const Call& call) {
-  return refusal(call, ApiError(errors::table_not_found,
-                                fmt::format("there is no table '{}'", call.operation.table)));
 }
 
 Response framed(const Call& call, Response response) {
@@ -54,7 +49,7 @@ Plan plan_for(const Call& call) {
 Response get_entity(Call& call, const Reader& reader) {
   const Operation& operation = call.operation;
   const auto table = reader.find_table(call.address.account, operation.table);
-  if (!table) return no_such_table(call);
+  if (!table) return refusal(call, no_such_table(operation.table));
 
   Response response;
   const auto& [partition_key, row_key] = operation.key;
@@ -78,7 +73,7 @@ Response get_entity(Call& call, const Reader& reader) {
 std::optional<Response> query_entities(Call& call, const Reader& reader, Effort effort) {
   const Operation& operation = call.operation;
   const auto table = reader.find_table(call.address.account, operation.table);
-  if (!table) return no_such_table(call);
+  if (!table) return refusal(call, no_such_table(operation.table));
 
   const PageBudget budget = effort == Effort::brief ? brief_budget : full_budget;
   EntityWriter writer(call.json_format(operation.style.metadata), operation.table,

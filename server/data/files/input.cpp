@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "odata/encoding.h"
 #include "odata/text.h"
 #include "server/terminal/wording.h"
 
@@ -53,10 +54,6 @@ std::string_view Input::next_piece() {
 void Input::fail(std::uint64_t line, std::string_view cause, std::string_view where) const {
   throw std::runtime_error(fmt::format("{}, line {}{}{}: {}", name_, line,
                                        where.empty() ? "" : ", ", where, displayable(cause)));
-}
-
-std::string_view without_bom(std::string_view text) {
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
 }  // namespace lazulite

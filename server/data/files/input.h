@@ -49,6 +49,4 @@ class Input {
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
-std::string_view without_bom(std::string_view text);
-
 }  // namespace lazulite

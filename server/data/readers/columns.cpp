@@ -6,10 +6,10 @@
 #include <boost/nowide/utf/utf.hpp>
 #include <map>
 
+#include "odata/encoding.h"
 #include "odata/error.h"
 #include "odata/names.h"
 #include "odata/text.h"
-#include "server/data/files/input.h"
 #include "server/terminal/wording.h"
 
 namespace lazulite {

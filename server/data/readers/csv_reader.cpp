@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "odata/encoding.h"
 #include "odata/error.h"
 #include "odata/text.h"
 #include "server/data/files/csv_parser.h"

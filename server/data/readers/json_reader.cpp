@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "odata/encoding.h"
 #include "odata/text.h"
 #include "server/data/readers/json_entities.h"
 #include "server/terminal/wording.h"
