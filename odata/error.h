@@ -58,7 +58,6 @@ inline constexpr ErrorKind request_timeout{408, "RequestTimeout", "The request w
 inline constexpr ErrorKind table_exists{409, "TableAlreadyExists", "The table specified already exists."};
 inline constexpr ErrorKind table_being_deleted{409, "TableBeingDeleted", "The specified table is being deleted. Try operation later."};
 inline constexpr ErrorKind entity_exists{409, "EntityAlreadyExists", "The specified entity already exists."};
-inline constexpr ErrorKind resource_exists{409, "ResourceAlreadyExists", "The specified resource already exists."};
 inline constexpr ErrorKind stale_etag{412, "UpdateConditionNotSatisfied", "The update condition specified in the request was not satisfied."};
 inline constexpr ErrorKind foreign_etag{412, "ConditionNotMet", "The condition specified using HTTP conditional header(s) is not met."};
 inline constexpr ErrorKind body_too_large{413, "RequestBodyTooLarge", "The request body is too large and exceeds the maximum permissible limit."};

@@ -44,8 +44,6 @@ std::string quotable(std::string_view target) {
   return printable(text);
 }
 
-}  // namespace
-
 std::string access_log_line(const Request& request, const Response& response) {
   // "Sat, 02 Jan 2027 14:00:00 GMT"
   const auto date = format_http_date(now());
@@ -55,6 +53,8 @@ std::string access_log_line(const Request& request, const Response& response) {
                      quotable(request.target), response.status, response.body.size(),
                      response.detail.empty() ? "" : " ", without_signatures(response.detail));
 }
+
+}  // namespace
 
 AccessLog::AccessLog(bool quiet, const std::string& file)
     : quiet_(quiet), console_(quiet ? STDERR_FILENO : STDOUT_FILENO) {

@@ -10,10 +10,8 @@
 
 namespace lazulite {
 
-// A line in Common Log Format, followed by the cause of a refusal. Signatures are hidden.
-std::string access_log_line(const Request& request, const Response& response);
-
-// Safe to share between threads.
+// Lines in Common Log Format, each followed by the cause of a refusal. Signatures are hidden. Safe
+// to share between threads.
 class AccessLog {
  public:
   // Writes to standard output, or if `quiet` only the server's own failures, to standard error.

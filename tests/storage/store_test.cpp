@@ -158,8 +158,8 @@ TEST_CASE("a copy that is refused at the last moment leaves nothing behind") {
   put_all(store, "to", "old", {});
   CHECK(code_of([&] {
           copy_account(store, store.read(), "from", "to",
-                       [](Transaction&) { throw ApiError(errors::resource_exists); });
-        }) == "ResourceAlreadyExists");
+                       [](Transaction&) { throw ApiError(errors::table_exists); });
+        }) == "TableAlreadyExists");
   CHECK(table_names(store, "to") == "old ");
   drop_account(store, "from");
   CHECK(entries_after_reclaiming(store) == 0);
