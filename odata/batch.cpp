@@ -55,7 +55,7 @@ std::vector<std::string_view> split_multipart(std::string_view content_type, std
 
     if (part_start != nullptr) parts.emplace_back(part_start, found);
     // Some clients leave the dashes off the last delimiter.
-    if (suffix == "--" || trim(rest).empty()) return parts;
+    if (suffix == "--" || rest.find_first_not_of(" \t\r\n") == std::string_view::npos) return parts;
     part_start = rest.data();
   }
   if (parts.size() == parts_max) return parts;
