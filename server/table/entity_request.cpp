@@ -129,6 +129,9 @@ Write parse_entity_write(const Call& call, EntityRequest& request, ReplyStyle& s
     check_addressed_keys(write);
   }
   call.grant.require(write, resource.table);
+  // The reply would show the properties that the merge kept.
+  if (write.kind == Write::Kind::merge && returns_content(style, write))
+    call.grant.require(Action::read_entities, resource.table);
   check_entity_limits(write.entity.view());
   return write;
 }

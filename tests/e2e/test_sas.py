@@ -21,6 +21,7 @@ OPERATIONS = {
     "insert": (Operation("POST", "/people", ENTITY | {"RowKey": "new"}), "o", ["a"]),
     "update": (Operation("PUT", ROW, {}, ANY), "o", ["u"]),
     "merge": (Operation("MERGE", ROW, {}, ANY), "o", ["u"]),
+    "merge and see the result": (Operation("MERGE", ROW, {}, ANY | {"Prefer": "return-content"}), "o", ["ru"]),
     "insert or replace": (Operation("PUT", ROW, {}), "o", ["au"]),
     "insert or merge": (Operation("PATCH", ROW, {}), "o", ["au"]),
     "delete": (Operation("DELETE", ROW, None, ANY), "o", ["d"]),
