@@ -4,7 +4,8 @@ import json
 from email.utils import parsedate_to_datetime
 
 import pytest
-from wire import ENTITY, Wire, outcome, request_head
+from harness.client import request_head
+from wire import ENTITY, Wire, outcome
 
 BODY = json.dumps(ENTITY).encode()
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 from harness.account import DEVELOPMENT, Account
-from harness.client import Client
+from harness.client import Client, request_head
 from harness.server import run
-from wire import ALICE, ALICE_SECOND, BOB, ENTITY, Wire, outcome, request_head
+from wire import ALICE, ALICE_SECOND, BOB, ENTITY, Wire, outcome
 
 
 def spellings(flag, value, *azurite_flags):

@@ -38,12 +38,6 @@ def bearer(version="2019-02-02", **changes):
     return {"Authorization": f"Bearer {'.'.join(parts)}", "x-ms-version": version}
 
 
-def request_head(client, method, path, headers=None, version="HTTP/1.1"):
-    target, sent = client.prepare(path, {"Host": "127.0.0.1", **(headers or {})})
-    lines = [f"{method} {target} {version}", *(f"{name}: {value}" for name, value in sent.items())]
-    return "\r\n".join([*lines, "", ""]).encode()
-
-
 class Wire:
     def __init__(self, server):
         self.socket = socket.create_connection(("127.0.0.1", server.port), PATIENCE_SECONDS)

@@ -179,5 +179,13 @@ class Client:
                     part.expect(204)
 
 
+def request_head(client: Client, method: str, path: str,
+                 headers: Mapping[str, str | None] | None = None, version: str = "HTTP/1.1") -> bytes:
+    """A signed request up to its body, for tests that write to a socket themselves."""
+    target, sent = client.prepare(path, {"Host": "127.0.0.1", **(headers or {})})
+    lines = [f"{method} {target} {version}", *(f"{name}: {value}" for name, value in sent.items())]
+    return "\r\n".join([*lines, "", ""]).encode()
+
+
 def _encode(body: Any) -> bytes | None:
     return body if body is None or isinstance(body, bytes) else json.dumps(body).encode()

@@ -3,9 +3,8 @@
 import json
 from urllib.parse import quote
 
-from harness.client import Operation
+from harness.client import Operation, request_head
 
-from .sockets import request_head
 from .support import row
 
 XML = {"Content-Type": "application/xml"}

@@ -15,12 +15,6 @@ def connect(server):
     return socket.create_connection(("127.0.0.1", server.port), PATIENCE_SECONDS)
 
 
-def request_head(client, method, path, headers=None):
-    target, sent = client.prepare(path, {"Host": "127.0.0.1", **(headers or {})})
-    lines = [f"{method} {target} HTTP/1.1", *(f"{name}: {value}" for name, value in sent.items())]
-    return "\r\n".join([*lines, "", ""]).encode()
-
-
 def read_reply(connection):
     reply = http.client.HTTPResponse(connection)
     reply.begin()

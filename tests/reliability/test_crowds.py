@@ -5,8 +5,9 @@ import select
 from contextlib import ExitStack, suppress
 
 import pytest
+from harness.client import request_head
 
-from .sockets import assert_peak_memory_below, connect, read_reply, request_head, unsent_mebibytes
+from .sockets import assert_peak_memory_below, connect, read_reply, unsent_mebibytes
 from .support import MIB, heavy_row, row, scale
 
 

@@ -3,10 +3,11 @@
 import time
 
 import pytest
+from harness.client import request_head
 
 from .shapes import (batch_of, batched_get, chunked, filtered, get, in_chunks, insert, nested_filter, padded,
                      policies, with_headers, with_nulls)
-from .sockets import assert_peak_memory_below, connect, exchange, read_reply, request_head
+from .sockets import assert_peak_memory_below, connect, exchange, read_reply
 from .support import MIB, heavy_row, soak_only
 
 KIB = 1024
