@@ -29,6 +29,9 @@ if(LAZULITE_SANITIZE)
   add_compile_options(-fsanitize=${LAZULITE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${LAZULITE_SANITIZE})
 endif()
+if(LAZULITE_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-Wno-tsan) # about the fences in Asio's headers
+endif()
 
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)

@@ -97,7 +97,7 @@ def test_the_longest_idle_make_room_when_descriptors_are_few(folder, start_serve
     server = start_server("--data", folder, "--threads", 2, prefix=["prlimit", "--nofile=100"])
     idle = crowd(server, 500)
     assert_serves_a_newcomer(server)
-    assert "connections" in read_reply(idle[0]).expect(503).headers["x-lazulite-detail"]
+    assert read_reply(idle[0]).expect(503).error_code == "ServerBusy"
 
 
 def test_running_out_of_descriptors_unawares(folder, start_server, crowd):
