@@ -1,0 +1,81 @@
+"""A small data folder with every stored form, and all that a server shows of it.
+
+A release that changes the format adds its own sample, and keeps the earlier ones:
+
+    PYTHONPATH=tests /usr/bin/python3 -m reliability.format_sample tests/reliability/formats/VERSION.tar.xz
+"""
+
+import json
+import sys
+import tarfile
+from pathlib import Path
+
+from harness.account import DEVELOPMENT, Account
+from harness.client import Client
+from harness.control import control, fork, listed
+from harness.server import Server, run
+
+from .support import heavy_row, row
+
+XML = {"Content-Type": "application/xml"}
+PROPERTIES = "/?restype=service&comp=properties"
+TYPED = {"Binary": "AAH/", "DateTime": "1601-01-01T00:00:00.0000001Z", "Double": "-Infinity",
+         "Guid": "c9da6455-213d-42c9-9a79-3e9149a57833", "Int64": "-9223372036854775808"}
+
+
+def fill(client: Client) -> None:
+    typed = {**TYPED, **{f"{name}@odata.type": f"Edm.{name}" for name in TYPED}}
+    client.insert_all(client.create_table("Forms"), [
+        row("", ""), row("types", Text="\u00e9\U0001F600\n", Flag=True, Int32=-1, Whole=3.0, **typed),
+        row("\uFFFD"), row("\U0001F600"), heavy_row("pieces", 1), heavy_row("wide offsets", 3),
+        *(row("r" * length) for length in (491, 492, 493, 1024)),
+        *(row("\u20ac" * 1023 + last, "\u20ac" * 1024, Last=last) for last in "ab")])
+    client.insert_all(client.create_table("many"), [row(f"{key:03}", f"p{key % 3}", N=key) for key in range(300)])
+    client.create_table("empty")
+    client.call("PUT", "/Forms?comp=acl", b"<SignedIdentifiers><SignedIdentifier><Id>readers</Id>"
+                b"<AccessPolicy><Expiry>2099-01-01T00:00:00Z</Expiry><Permission>r</Permission>"
+                b"</AccessPolicy></SignedIdentifier></SignedIdentifiers>", XML).expect(204)
+    client.call("PUT", PROPERTIES, b"<StorageServiceProperties><Cors><CorsRule>"
+                b"<AllowedOrigins>https://example.com</AllowedOrigins><AllowedMethods>GET</AllowedMethods>"
+                b"<AllowedHeaders/><ExposedHeaders/><MaxAgeInSeconds>60</MaxAgeInSeconds>"
+                b"</CorsRule></Cors></StorageServiceProperties>", XML).expect(202)
+    control(client, "POST", "snapshots/saved").expect(201)
+    client.insert_all("many", [row("after the snapshot")])
+    with fork(client) as forked:
+        forked.insert_all("many", [row("in the fork")])
+
+
+def account_state(client: Client) -> dict[str, object]:
+    tables = [table["TableName"] for table in client.query("Tables")]
+    return {"properties": client.call("GET", PROPERTIES).expect(200).body.decode(),
+            "policies": {name: client.call("GET", f"/{name}?comp=acl").expect(200).body.decode()
+                         for name in tables},
+            "entities": {name: client.query(name) for name in tables}}
+
+
+def observe(server: Server) -> list[object]:
+    """The account and its fork, each before and after a reset to the snapshot."""
+    with server.client() as client:
+        [forked] = listed(client, "forks")
+    seen: list[object] = [forked["created"]]
+    for account in (DEVELOPMENT, Account(forked["account"], DEVELOPMENT.key)):
+        with server.client(account) as client:
+            seen += [listed(client, "snapshots"), account_state(client)]
+            control(client, "POST", "reset?to=saved").expect(204)
+            seen.append(account_state(client))
+    return seen
+
+
+def save_sample(archive: Path) -> None:
+    with Server("--data", "data") as server, server.client() as client:
+        fill(client)
+        sample = server.directory / "sample"
+        run("backup", "--data", server.directory / "data", sample, check=True)
+        (sample / "expected.json").write_text(json.dumps(observe(server)))
+        with tarfile.open(archive, "x:xz") as tar:
+            for file in sample.iterdir():
+                tar.add(file, file.name)
+
+
+if __name__ == "__main__":
+    save_sample(Path(sys.argv[1]))
