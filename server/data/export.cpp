@@ -6,9 +6,9 @@
 #include <list>
 
 #include "odata/names.h"
-#include "server/data/files/input.h"
 #include "server/data/table_rows.h"
 #include "server/data/writers/row_writer.h"
+#include "server/terminal/progress.h"
 #include "server/terminal/wording.h"
 
 namespace lazulite {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "server/data/files/input.h"
 #include "server/data/table_rows.h"
 #include "server/data/writers/row_writer.h"
+#include "server/terminal/progress.h"
 #include "server/terminal/wording.h"
 
 namespace lazulite {

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "odata/limits.h"
-#include "server/data/files/input.h"
 #include "server/data/upload/ledger.h"
 #include "server/terminal/interruption.h"
 #include "server/terminal/progress.h"
