@@ -7,7 +7,8 @@ import pytest
 from harness.server import BINARY, run
 
 SOAK = "LAZULITE_SOAK" in os.environ
-SANITIZED = any(mark in BINARY.read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
+ADDRESS_SANITIZED = b"__asan_init" in BINARY.read_bytes()
+SANITIZED = ADDRESS_SANITIZED or b"__tsan_init" in BINARY.read_bytes()
 MIB = 1 << 20
 PAGE = os.sysconf("SC_PAGESIZE")
 

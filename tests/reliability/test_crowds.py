@@ -8,7 +8,10 @@ import pytest
 from harness.client import request_head
 
 from .sockets import assert_peak_memory_below, connect, read_reply, unsent_mebibytes
-from .support import MIB, heavy_row, row, scale
+from .support import ADDRESS_SANITIZED, MIB, heavy_row, row, scale
+
+exhausts_descriptors = pytest.mark.skipif(
+    ADDRESS_SANITIZED, reason="UBSan probes memory through a new pipe, and blames us when it gets none")
 
 
 @pytest.fixture
@@ -93,6 +96,7 @@ def test_a_client_that_pipelines_and_never_reads_is_made_to_wait(server, client,
     assert_peak_memory_below(server, 64)
 
 
+@exhausts_descriptors
 def test_the_longest_idle_make_room_when_descriptors_are_few(folder, start_server, crowd):
     server = start_server("--data", folder, "--threads", 2, prefix=["prlimit", "--nofile=100"])
     idle = crowd(server, 500)
@@ -100,6 +104,7 @@ def test_the_longest_idle_make_room_when_descriptors_are_few(folder, start_serve
     assert read_reply(idle[0]).expect(503).error_code == "ServerBusy"
 
 
+@exhausts_descriptors
 def test_running_out_of_descriptors_unawares(folder, start_server, crowd):
     """The limit falls after the server has read it, as when something else uses descriptors up."""
     server = start_server("--data", folder, "--threads", 2)
