@@ -147,7 +147,7 @@ class Connection final : public Watched, public std::enable_shared_from_this<Con
     }
     if (error && error != http::error::need_more) return refuse(parse_error(error));
     if (parser_->is_done()) return handle();
-    // Beast bounds neither chunk extensions nor trailers.
+    // Beast 1.81 bounds neither chunk extensions nor trailers.
     if (buffer_.size() > limits::head_bytes_max)
       return refuse(parse_error(http::error::header_limit));
 
