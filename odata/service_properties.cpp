@@ -176,7 +176,8 @@ std::string update_service_properties(std::string_view stored, std::string_view 
 
 std::vector<CorsRule> cors_rules(std::string_view stored) {
   std::vector<CorsRule> rules;
-  if (stored.empty()) return rules;
+  // Every request asks, and few accounts have any.
+  if (!contains(stored, "<CorsRule>")) return rules;
   pugi::xml_document document;
   for (const auto node : load_xml(document, stored, root_name).child("Cors").children()) {
     rules.push_back(read_rule(node));

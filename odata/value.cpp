@@ -121,11 +121,6 @@ std::optional<EdmType> parse_type_name(std::string_view name) {
   return static_cast<EdmType>(found - type_names.begin());
 }
 
-std::size_t fixed_size(EdmType type) {
-  constexpr std::array<std::size_t, 8> sizes{0, 0, 1, 4, 8, 8, 8, 16};
-  return sizes[static_cast<std::size_t>(type)];
-}
-
 std::optional<std::string> parse_value(EdmType type, std::string_view text) {
   switch (type) {
     case EdmType::string:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -27,7 +28,10 @@ std::string_view type_name(EdmType type);
 std::optional<EdmType> parse_type_name(std::string_view name);
 
 // How many bytes a value of the type has, or 0 where that varies.
-std::size_t fixed_size(EdmType type);
+inline std::size_t fixed_size(EdmType type) {
+  static constexpr std::array<std::size_t, 8> sizes{0, 0, 1, 4, 8, 8, 8, 16};
+  return sizes[static_cast<std::size_t>(type)];
+}
 
 // Reads a number from bytes that may be unaligned.
 template <typename T>
