@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set_target_properties(lazulite PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS lazulite)
 
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
