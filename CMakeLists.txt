@@ -28,6 +28,8 @@ if(LAZULITE_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer")
   add_compile_options(-fsanitize=${LAZULITE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${LAZULITE_SANITIZE})
+  # Instrumented, libstdc++'s own <regex> draws this warning.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 if(LAZULITE_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-tsan) # about the fences in Asio's headers
