@@ -14,7 +14,7 @@ struct PageBudget {
   std::size_t bytes;
 };
 
-constexpr PageBudget brief_budget{5000, 1 << 20};
+constexpr PageBudget brief_budget{2500, 1 << 20};
 constexpr PageBudget full_budget{1'000'000, 4 << 20};
 
 Response refusal(const Call& call, ApiError error) {
