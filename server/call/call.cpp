@@ -14,7 +14,7 @@ Call::Call(const Request& request, Respond respond)
     : request(request), request_id(random_guid()), respond_(std::move(respond)) {}
 
 void Call::reply(Response response) {
-  for (auto hook = before_reply.rbegin(); hook != before_reply.rend(); ++hook) (*hook)(response);
+  for (std::size_t left = before_reply.size(); left > 0; --left) before_reply[left - 1](response);
   response.add_header("x-ms-request-id", request_id);
   if (!version.empty()) response.add_header("x-ms-version", version);
   const auto client_id = request.headers.get("x-ms-client-request-id");
