@@ -44,4 +44,5 @@ def counted_against_uncounted(contender: Contender) -> Figure:
 
 
 WORKLOADS = [Workload("Point read, CPU time with insights against without",
-                      counted_against_uncounted, goal=Figure(103, "%"))]
+                      counted_against_uncounted, goal=Figure(103, "%"),
+                      has_azurite_peer=False)]
