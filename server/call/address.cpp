@@ -39,6 +39,11 @@ bool select_account(Address& address, std::string_view name, const AddressOption
 
 }  // namespace
 
+void require_fork_exists(const Reader& reader, std::string_view fork) {
+  if (!reader.find_branch(fork))
+    throw ApiError(errors::resource_not_found, "the fork has been deleted");
+}
+
 Address resolve_address(const Request& request, std::string_view path,
                         const AddressOptions& options, const Reader& reader) {
   Address address;

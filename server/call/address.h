@@ -22,6 +22,10 @@ struct Address {
   bool is_fork() const { return account != owner->name; }
 };
 
+// For the transaction of any write to a fork: one that races with the fork's removal would leave
+// data that no account owns. Throws ApiError.
+void require_fork_exists(const Reader& reader, std::string_view fork);
+
 struct AddressOptions {
   std::vector<Account> accounts;
   bool path_style_only = false;

@@ -6,6 +6,7 @@
 
 #include "odata/text.h"
 #include "odata/value.h"
+#include "server/call/address.h"
 #include "storage/draft.h"
 
 namespace lazulite {
@@ -25,8 +26,7 @@ std::string new_fork_name() {
 }
 
 void require_alive(const Reader& reader, const Subject& subject) {
-  if (subject.account != subject.owner && !reader.find_branch(subject.account))
-    throw ApiError(errors::resource_not_found, "the fork has been deleted");
+  if (subject.account != subject.owner) require_fork_exists(reader, subject.account);
 }
 
 void require_room_for_fork(const Reader& reader) {

@@ -16,11 +16,8 @@ using Answer = Response (*)(const Call&);
 
 void submit(const CallPtr& call, Store& store, Change change, Answer answer) {
   store.submit({[&call = *call, change](Transaction& transaction) {
-                  // Or a write that races with a fork's removal would leave data that no account
-                  // owns.
-                  if (call.address.is_fork() && !transaction.find_branch(call.address.account)) {
-                    throw ApiError(errors::resource_not_found, "the fork has been deleted");
-                  }
+                  if (call.address.is_fork())
+                    require_fork_exists(transaction, call.address.account);
                   change(call, transaction);
                 },
                 [call, answer](const std::optional<ApiError>& error) {
