@@ -33,10 +33,6 @@ MacContext make_hmac_sha256() {
   return context;
 }
 
-const unsigned char* as_bytes(std::string_view text) {
-  return reinterpret_cast<const unsigned char*>(text.data());
-}
-
 }  // namespace
 
 SigningKey::SigningKey(std::string_view base64) : bytes_(base64_decode(base64).value_or("")) {

@@ -10,10 +10,6 @@
 namespace lazulite {
 namespace {
 
-const unsigned char* as_bytes(std::string_view text) {
-  return reinterpret_cast<const unsigned char*>(text.data());
-}
-
 unsigned char* as_writable_bytes(std::string& text) {
   return reinterpret_cast<unsigned char*>(text.data());
 }

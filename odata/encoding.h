@@ -6,6 +6,11 @@
 
 namespace lazulite {
 
+// As OpenSSL takes its input.
+inline const unsigned char* as_bytes(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
+}
+
 // Padded, in the standard alphabet.
 std::string base64_encode(std::string_view bytes);
 std::optional<std::string> base64_decode(std::string_view text);
