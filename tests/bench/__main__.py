@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 import tempfile
+from itertools import pairwise
 
 from harness.service import ROOT
 
@@ -15,11 +16,14 @@ from . import cold, compare, machine, scale
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("mode", nargs="?", choices=["scale", "cold"])
-    parser.add_argument("--seconds", type=int, default=3, metavar="N",
+    parser.add_argument("--seconds", type=int, default=2, metavar="N",
                         help="how long each load runs (default: %(default)s)")
     comparison = parser.add_argument_group("beside Azurite")
     comparison.add_argument("--only", default="", metavar="PATTERN",
-                            help="the workloads whose names match this regular expression")
+                            help="the workloads whose names match this regular expression, "
+                                 f"or whose group does: {', '.join(compare.groups())}")
+    comparison.add_argument("--runs", type=int, default=3, metavar="N",
+                            help="report the median of this many runs (default: %(default)s)")
     comparison.add_argument("--no-azurite", action="store_true")
     comparison.add_argument("--no-floors", action="store_true",
                             help="leave out bare Beast and bare LMDB")
@@ -29,6 +33,10 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.seconds < 1:
         parser.error("--seconds must be at least 1")
+    if arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    if any(larger < 2 * smaller for smaller, larger in pairwise(arguments.rows)):
+        parser.error("each of --rows must be at least twice the one before")
     if arguments.rows[0] < scale.ROWS_MIN:
         parser.error(f"--rows must be at least {scale.ROWS_MIN / 1e6}")
     try:
@@ -59,7 +67,7 @@ def main() -> int:
         if arguments.mode == "cold":
             cold.run(arguments.seconds)
             return 0
-        return compare.run(arguments.workloads, arguments.seconds,
+        return compare.run(arguments.workloads, arguments.seconds, arguments.runs,
                            with_azurite=not arguments.no_azurite,
                            with_floors=not arguments.no_floors)
 

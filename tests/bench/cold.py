@@ -7,12 +7,12 @@ from time import perf_counter
 
 from harness.client import Client, Entity
 
-from .contender import LazuliteContender
-from .figure import Figure, number, print_heading, print_row
+from .contender import NO_AUTO_INDEXES, LazuliteContender
+from .figure import Figure, Measures, number, print_heading, print_row, with_latency
 from .machine import bytes_on_disk, bytes_read, memory_limit
 from .reading import Reads
-from .scale import Measures, with_latency
-from .tracks import NO_MATCH, Tracks, position
+from .rows import NO_MATCH, position
+from .tracks import Tracks
 from .wrk import Load, Outcome
 
 MEMORY_MEBIBYTES = 256
@@ -31,7 +31,8 @@ LOGS = Tracks("logs", devices=1500, row=log_entry)
 def run(seconds: int) -> None:
     print_heading([f"{LOGS.rows:,} rows of 1,000 bytes in {MEMORY_MEBIBYTES} MiB of memory", "Lazulite"])
     with (tempfile.TemporaryDirectory() as data, memory_limit(MEMORY_MEBIBYTES << 20) as confine,
-          LazuliteContender(seconds).start("--data", data) as server, server.client() as client):
+          LazuliteContender(seconds).start("--data", data, NO_AUTO_INDEXES) as server,
+          server.client() as client):
         confine(server.pid)
         for row in _measure(client, server.pid, Path(data), seconds):
             print_row(row)
@@ -61,6 +62,7 @@ def _measure(client: Client, pid: int, data: Path, seconds: int) -> Measures:
     yield "RowKey range of 100 rows, 8 connections", with_latency(once_each(ranges).rate())
 
     cached = Reads(client, replace(LOGS, devices=1).point, 100, connections=1)
-    yield "Cached point read, alone", with_latency(cached.time([1, seconds]))
+    cached.time(1)
+    yield "Cached point read, alone", with_latency(cached.time(seconds))
     with replace(crowd, connections=2).in_background():
-        yield "Cached point read, beside 2 clients' cold ones", with_latency(cached.time([seconds]))
+        yield "Cached point read, beside 2 clients' cold ones", with_latency(cached.time(seconds))

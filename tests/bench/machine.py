@@ -2,12 +2,15 @@
 
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
+IDLE_WINDOW_SECONDS = 0.05
+IDLE_SHARE_MAX = 0.05
 
 
 def keep_to_client_core() -> None:
@@ -22,6 +25,25 @@ def on_server_core() -> Iterator[None]:
         yield
     finally:
         keep_to_client_core()
+
+
+def cpu_nanoseconds(pid: int) -> int:
+    total = 0
+    for task in Path(f"/proc/{pid}/task").glob("*/schedstat"):
+        with suppress(FileNotFoundError, ProcessLookupError):  # The thread has just ended.
+            total += int(task.read_text().split()[0])
+    return total
+
+
+def wait_until_idle(pid: int, seconds_max: float = 60) -> None:
+    """Outlasts what a server does after a load: queued requests, saving, collecting garbage."""
+    deadline = time.monotonic() + seconds_max
+    while time.monotonic() < deadline:
+        before = cpu_nanoseconds(pid)
+        time.sleep(IDLE_WINDOW_SECONDS)
+        if cpu_nanoseconds(pid) - before < IDLE_SHARE_MAX * IDLE_WINDOW_SECONDS * 1e9:
+            return
+    raise TimeoutError(f"the server is still busy after {seconds_max} s")
 
 
 def anonymous_mebibytes(pid: int) -> float:

@@ -10,7 +10,7 @@ from harness.client import Client, Entity, Reply
 
 from . import wire
 from .figure import Figure
-from .wrk import Load
+from .wrk import Load, Outcome
 
 POINTS = 20_000  # How many different requests a load of point reads has,
 QUERIES = 1000  # and a load of queries.
@@ -32,20 +32,22 @@ class Reads:
     """`count` reads from `make`, the same for every server. The first few are checked in full."""
 
     def __init__(self, client: Client, make: Callable[[Random], Read], count: int,
-                 connections: int) -> None:
+                 connections: int = 1) -> None:
         random = Random(0)
         reads = [make(random) for _ in range(count)]
         self._body_bytes = mean(len(_checked_reply(client, read).body) for read in reads[:SAMPLES])
         requests = [wire.request(client, "GET", read.path, headers=read.headers) for read in reads]
         self.load = Load(client.endpoint, requests, connections)
 
-    def time(self, rounds: list[int]) -> Figure:
-        outcome = [self.load.run(seconds) for seconds in rounds][-1]
-        # Under load only statuses and sizes are known.
+    def time(self, seconds: float) -> Figure:
+        return self.checked(self.load.run(seconds)).rate()
+
+    def checked(self, outcome: Outcome) -> Outcome:
+        """Under load only statuses and sizes are known."""
         size = outcome.reply_bytes / outcome.replies
         assert size > 0.95 * self._body_bytes, (
             f"replies under load have {size:.0f} bytes, and the right ones {self._body_bytes:.0f}")
-        return outcome.rate()
+        return outcome
 
 
 def values(entity: Entity) -> Entity:

@@ -1,24 +1,60 @@
 -- Makes wrk send prepared requests in turn, pass after pass. wrk.py is the other half.
-local ffi = require("ffi")
+local bit, ffi = require("bit"), require("ffi")
 ffi.cdef("int getpid(void); int kill(int pid, int signal);")
 local SIGINT = 2
 
-local requests = {}  -- each is the list of pieces between which the number of the pass goes
+local requests = {}  -- each is its text, or a template with the offsets of its blanks
+local scattered_per_pass = 0
 local pass_format, first_pass, limit
 local replies = 0
 -- Globals, for `done` to fetch. wrk asks for one request to check it, and never sends that one.
 sent, stored, refusal = -1, 0, ""
 
+local function numbers(line)
+  local list = {}
+  for number in line:gmatch("%d+") do
+    list[#list + 1] = tonumber(number)
+  end
+  return list
+end
+
 local function read_requests(path)
   local file = assert(io.open(path, "rb"))
-  for lengths in file:lines() do
-    local pieces = {}
-    for length in lengths:gmatch("%d+") do
-      pieces[#pieces + 1] = file:read(tonumber(length))
+  for length in file:lines() do
+    local passes = numbers(file:read("*l"))
+    local scattered = numbers(file:read("*l"))
+    local text = file:read(tonumber(length))
+    if #passes + #scattered == 0 then
+      requests[#requests + 1] = text
+    else
+      requests[#requests + 1] = {
+        bytes = ffi.new("char[?]", #text + 1, text), length = #text,
+        passes = passes, scattered = scattered, scattered_before = scattered_per_pass,
+      }
+      scattered_per_pass = scattered_per_pass + #scattered
     end
-    requests[#requests + 1] = pieces
   end
   file:close()
+end
+
+-- As in wire.py.
+local function scattered_text(number)
+  local mixed = 0ULL + number
+  mixed = bit.bxor(mixed, bit.rshift(mixed, 30)) * 0xBF58476D1CE4E5B9ULL
+  mixed = bit.bxor(mixed, bit.rshift(mixed, 27)) * 0x94D049BB133111EBULL
+  return bit.tohex(bit.bxor(mixed, bit.rshift(mixed, 31)), 16)
+end
+
+local function filled(template, pass)
+  local pass_text = pass_format:format(pass)
+  for _, offset in ipairs(template.passes) do
+    ffi.copy(template.bytes + offset, pass_text, #pass_text)
+  end
+  local first = pass * scattered_per_pass + template.scattered_before
+  for index, offset in ipairs(template.scattered) do
+    ffi.copy(template.bytes + offset, scattered_text(first + index - 1), 16)
+  end
+  return ffi.string(template.bytes, template.length)
 end
 
 local function tally(status, _, body)
@@ -50,10 +86,10 @@ function request()
   if sent == limit then
     return ""  -- Leaves the connection idle.
   end
-  local pieces = requests[sent % #requests + 1]
+  local prepared = requests[sent % #requests + 1]
   local pass = first_pass + math.floor(sent / #requests)
   sent = sent + 1
-  return #pieces == 1 and pieces[1] or table.concat(pieces, pass_format:format(pass))
+  return type(prepared) == "string" and prepared or filled(prepared, pass)
 end
 
 local worker

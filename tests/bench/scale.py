@@ -3,7 +3,6 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -11,27 +10,28 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
-from harness.client import BATCH_SIZE_MAX, Client
+from harness.client import Client
 from harness.control import account_name, control, fork
 
-from .contender import LazuliteContender
-from .figure import Figure, number, print_heading, print_row
+from . import scale_index
+from .contender import NO_AUTO_INDEXES, LazuliteContender
+from .figure import Figure, Measures, number, print_heading, print_row, with_latency
 from .machine import anonymous_mebibytes, bytes_on_disk
 from .reading import POINTS, QUERIES, Reads
+from .rows import NO_MATCH, TRACK_ROWS, identified_position, position
 from .timing import milliseconds, start_milliseconds
-from .tracks import NO_MATCH, TRACK_ROWS, Tracks, position
+from .tracks import Tracks
 from .wire import pass_text
-from .writing import check_count, count_rows, fix_inserts
+from .writing import check_count, check_tracks, count_rows, fix_inserts
 from .wrk import UNTIL_DONE, Outcome
 
 ROWS_MIN = 10_000
 ROWS_DROPPED_MAX = 10_000_000
-DISK_BYTES_PER_ROW_MAX = 300
+ROWS_INGESTED_WITH_INDEX_MAX = 1_000_000
+DISK_BYTES_PER_ROW_MAX = 280  # With the index.
 DEVICES_PER_LOAD = 5000  # Each load is signed afresh, long before its signatures expire.
 RESTARTS = 5
 FORK_DEPTH = 3
-
-Measures = Iterator[tuple[str, object]]
 
 
 def run(sizes: list[int], seconds: int) -> None:
@@ -42,7 +42,7 @@ def run(sizes: list[int], seconds: int) -> None:
     contender = LazuliteContender(seconds)
     columns = []
     with tempfile.TemporaryDirectory() as data:
-        for before, size in zip([0, *sizes], sizes):
+        for before, size in zip([0, *map(_size_after_indexing, sizes)], sizes):
             column = {}
             for name, value in _grow_and_measure(contender, Path(data), before, size):
                 print(f"{size:,} rows: {name}: {value}", file=sys.stderr, flush=True)
@@ -60,7 +60,11 @@ def run(sizes: list[int], seconds: int) -> None:
 
 
 def _tracks(size: int) -> Tracks:
-    return Tracks("positions", size // TRACK_ROWS, position)
+    return Tracks("positions", size // TRACK_ROWS, identified_position)
+
+
+def _size_after_indexing(size: int) -> int:
+    return size + round(min(size // 10, ROWS_INGESTED_WITH_INDEX_MAX), -3)
 
 
 def _ingest(client: Client, before: int, size: int) -> Figure:
@@ -69,15 +73,16 @@ def _ingest(client: Client, before: int, size: int) -> Figure:
     devices = range(before // TRACK_ROWS, size // TRACK_ROWS)
     seconds = sum(_tracks(size).fill(client, devices[start:start + DEVICES_PER_LOAD])
                   for start in range(0, len(devices), DEVICES_PER_LOAD))
-    # A batch is stored whole or not at all, and has one row with this speed.
-    batches = count_rows(client, _tracks(size).table, filter="Speed eq 0.5")
-    assert batches * BATCH_SIZE_MAX == size, f"{batches} batches are stored, for {size} rows"
+    check_tracks(client, _tracks(size).table, size)
     return Figure((size - before) / seconds, "rows/s")
 
 
 def _grow_and_measure(contender: LazuliteContender, data: Path, before: int, size: int) -> Measures:
     tracks = _tracks(size)
-    with contender.start("--data", data) as server, server.client() as client:
+    options = ("--data", data, NO_AUTO_INDEXES)  # Or the scans below would soon be lookups.
+    with contender.start(*options) as server, server.client() as client:
+        if before:
+            scale_index.remove(server, tracks)
         yield "Ingest, from the size before", _ingest(client, before, size)
         yield from _keyed_queries(client, tracks, contender.seconds)
         yield from _table_scan(client, tracks, contender.seconds)
@@ -89,6 +94,11 @@ def _grow_and_measure(contender: LazuliteContender, data: Path, before: int, siz
         path = tracks.point(Random(0)).path
         restarts = (start_milliseconds(server, server.directory, path) for _ in range(RESTARTS))
         yield "Restart to first reply", Figure(median(restarts), "ms")
+    with contender.start(*options) as server, server.client() as client:
+        yield from scale_index.build_and_query(server, tracks, contender.seconds)
+        yield "Ingest with the index", _ingest(client, size, _size_after_indexing(size))
+        client.close()
+        server.stop()
 
 
 def _branches(client: Client, tracks: Tracks, data: Path, seconds: int) -> Measures:
@@ -122,7 +132,7 @@ def _keyed_queries(client: Client, tracks: Tracks, seconds: int) -> Measures:
             ("Partition scan, 1% match", tracks.partition_scan, QUERIES, 8)]:
         reads = Reads(client, make, count, connections)
         replace(reads.load, limit=count).run(UNTIL_DONE)  # Brings its rows into the page cache.
-        yield name, with_latency(reads.time([seconds]))
+        yield name, with_latency(reads.time(seconds))
         client.close()
 
 
@@ -137,14 +147,14 @@ def _table_scan(client: Client, tracks: Tracks, seconds: int) -> Measures:
                           f"longest {number(max(replies))} ms)")
     points = Reads(client, tracks.point, POINTS, connections=1)
     with Reads(client, tracks.table_scan, QUERIES, connections=1).load.in_background():
-        yield "Point read during table scans", with_latency(points.time([seconds]))
+        yield "Point read during table scans", with_latency(points.time(seconds))
 
 
 def _drop(contender: LazuliteContender, size: int) -> Measures:
     """On a server of its own, so that the freed pages do not flatter or slow the sizes above."""
     table = _tracks(size).table
     seconds = max(1, size // 1_000_000)  # About as long as reclaiming the rows takes.
-    with contender.start() as server, server.client() as client:
+    with contender.start(NO_AUTO_INDEXES) as server, server.client() as client:
         _ingest(client, 0, size)
         calm, busy = client.create_table(), client.create_table()
         before = fix_inserts(client, calm, connections=1).run(contender.seconds)
@@ -156,10 +166,6 @@ def _drop(contender: LazuliteContender, size: int) -> Measures:
         check_count(count_rows(client, busy), after)
         client.call("GET", f"/{table}()").expect(404)
         yield f"Its inserts in the next {seconds} s", _with_longest(after)
-
-
-def with_latency(rate: Figure) -> str:
-    return f"{rate} (p50 {number(rate.p50_ms or 0)} ms, p99 {number(rate.p99_ms or 0)} ms)"
 
 
 def _with_longest(outcome: Outcome) -> str:

@@ -8,34 +8,10 @@ from harness.client import BATCH_SIZE_MAX, Client, Entity, entity_path
 
 from . import wire
 from .reading import Read, query_path
+from .rows import SPEEDS, TRACK_ROWS, UNIQUE, fix, row_key
 from .wrk import UNTIL_DONE, Load
 
-TRACK_ROWS = 1000
-FIRST_SECOND = 1_714_550_400
-NO_MATCH = "Speed gt 500.0"
-
-
-def position(device: str, second: int) -> Entity:
-    """A small row. In a track, each speed from 0.5 to 99.5 occurs once in every hundred rows."""
-    return {"PartitionKey": f"device-{device}", "RowKey": row_key(second),
-            "Latitude": round(47.606209 + second * 0.000013, 6),
-            "Longitude": round(-122.332071 + second * 0.000017, 6),
-            "Speed": second * 37 % 100 + 0.5}
-
-
-def fix(device: str, second: int) -> Entity:
-    """A row with eight properties of mixed types."""
-    return position(device, second) | {
-        "Satellites": 4 + second % 9,
-        "Moving": second % 10 != 0,
-        "Road": f"State Route {second % 520}",
-        "Odometer@odata.type": "Edm.Int64", "Odometer": str(5_000_000_000 + second * 14),
-        "Received@odata.type": "Edm.DateTime",
-        "Received": f"2024-05-01T08:{second // 60 % 60:02}:{second % 60:02}.1234567Z"}
-
-
-def row_key(second: int) -> str:
-    return str(FIRST_SECOND + second)
+ABSENT_DEVICE = 9_000_000
 
 
 @dataclass(frozen=True)
@@ -58,17 +34,35 @@ class Tracks:
 
     def fill(self, client: Client, devices: range) -> float:
         """Inserts these tracks in batches, one track after another. Returns the seconds taken."""
-        track = [self.row(wire.PASS, second) for second in range(TRACK_ROWS)]
-        batches = [wire.insert_batch(client, self.table, track[start:start + BATCH_SIZE_MAX])
-                   for start in range(0, TRACK_ROWS, BATCH_SIZE_MAX)]
-        count = len(devices) * len(batches)
+        # Only fixes differ by more than the load can fill in, and so must all be made here.
+        names = map(wire.pass_text, devices) if self.row is fix else [wire.PASS]
+        starts = range(0, TRACK_ROWS, BATCH_SIZE_MAX)
+        batches = [wire.insert_batch(client, self.table, (self.row(name, start + offset)
+                                                          for offset in range(BATCH_SIZE_MAX)))
+                   for name in names for start in starts]
+        count = len(devices) * len(starts)
         outcome = Load(client.endpoint, batches, 8, count, devices.start).run(UNTIL_DONE)
         assert outcome.stored == count, f"only {outcome.stored} of {count} batches were stored"
         return outcome.seconds
 
     def point(self, random: Random) -> Read:
-        row = self.row(self._device(random), random.randrange(TRACK_ROWS))
+        row = self._any_row(random)
         return Read(entity_path(self.table, row["PartitionKey"], row["RowKey"]), [row])
+
+    def point_query(self, random: Random) -> Read:
+        row = self._any_row(random)
+        keys = f"PartitionKey eq '{row['PartitionKey']}' and RowKey eq '{row['RowKey']}'"
+        return Read(query_path(self.table, keys), [row])
+
+    def one_match(self, random: Random, name: str = UNIQUE) -> Read:
+        row = self._any_row(random)
+        return Read(query_path(self.table, f"{name} eq '{row[name]}'"), [row])
+
+    def no_match(self, random: Random, name: str = UNIQUE) -> Read:
+        """The value is like the stored ones, and falls among them."""
+        absent = self.row(wire.pass_text(ABSENT_DEVICE + random.randrange(1000)),
+                          random.randrange(TRACK_ROWS))
+        return Read(query_path(self.table, f"{name} eq '{absent[name]}'"), [])
 
     def row_range(self, random: Random) -> Read:
         start = random.randrange(TRACK_ROWS - 100)
@@ -77,7 +71,7 @@ class Tracks:
 
     def partition_scan(self, random: Random) -> Read:
         first = random.randrange(100)
-        condition = f"Speed eq {self.row('', first)['Speed']}"
+        condition = f"Speed eq {SPEEDS[first]}"
         return self._in_partition(random, condition, lambda second: second % 100 == first)
 
     def listed_keys(self, random: Random) -> Read:
@@ -86,12 +80,15 @@ class Tracks:
         return self._in_partition(random, f"({keys})", seconds.__contains__)
 
     def table_scan(self, random: Random) -> Read:
-        return Read(query_path(self.table, f"Speed gt {random.randrange(500, 100_000)}.5"), [])
+        return Read(query_path(self.table, f"Speed gt {random.uniform(500, 100_000)}"), [])
 
     def page(self, random: Random) -> Read:
         device = self._device(random)
         return Read(query_path(self.table, f"PartitionKey ge 'device-{device}'"),
                     (self.row(device, second) for second in range(TRACK_ROWS)))
+
+    def _any_row(self, random: Random) -> Entity:
+        return self.row(self._device(random), random.randrange(TRACK_ROWS))
 
     def _device(self, random: Random) -> str:
         return wire.pass_text(random.randrange(self.devices))

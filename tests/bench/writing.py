@@ -1,35 +1,42 @@
-"""Loads of writes, each on an empty server and table, with the rows counted afterwards."""
+"""Loads of writes, each on an empty table, with the rows counted afterwards."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from harness.client import BATCH_SIZE_MAX, Client, Entity
 
 from . import wire
 from .contender import Contender
 from .figure import Figure
-from .tracks import fix
+from .rows import SPEEDS, UNIQUE, fix
+from .runs import Send, timed_runs
 from .wrk import Load, Outcome
 
 PARTITIONS = 64
 
-# Takes a client, an empty table and seconds. Runs a load, and checks what it left in the table.
-Writes = Callable[[Client, str, int], Outcome]
+# Takes a client and an empty table. Sends a load, and checks what it left in the table.
+Writes = Callable[[Client, str, Send], Outcome]
 
 
-def time_writes(contender: Contender, writes: Writes, *server_options: str) -> Figure:
+def time_writes(contender: Contender, writes: Writes, *server_options: str,
+                connections: int | None = None) -> Iterator[Figure]:
     with contender.start(*server_options) as server:
-        for seconds in contender.rounds():
-            with server.client() as client:
-                table = client.create_table()
-                outcome = writes(client, table, seconds)
-                client.call("DELETE", f"/Tables('{table}')").expect(204)
-    return outcome.rate()
+        def trial(send: Send) -> Outcome:
+            with server.client() as client, contender.scratch_table(client) as table:
+                return writes(client, table, send)
+
+        yield from timed_runs(contender, trial, connections)
 
 
 def count_rows(client: Client, table: str, **options: str) -> int:
     client.close()  # A server may have dropped the connection while it lay idle during a load.
     pages = client.pages(table, select="RowKey", **options)
     return sum(page.body.count(b'"RowKey":') for page in pages)
+
+
+def check_tracks(client: Client, table: str, rows: int) -> None:
+    """Quicker than counting: a batch is stored whole or not at all, and has each speed once."""
+    batches = count_rows(client, table, filter=f"Speed eq {SPEEDS[0]}")
+    assert batches * BATCH_SIZE_MAX == rows, f"{batches} batches are stored, for {rows} rows"
 
 
 def check_count(counted: int, outcome: Outcome, rows_each: int = 1) -> None:
@@ -45,21 +52,25 @@ def endless(entity: Entity) -> Entity:
     return entity | {"RowKey": f"{wire.PASS}-{entity['RowKey']}"}
 
 
-def fix_inserts(client: Client, table: str, connections: int) -> Load:
-    rows = (endless(fix(str(device), device)) for device in range(PARTITIONS))
+def _endless_fix(device: int, second: int) -> Entity:
+    return endless(fix(str(device), second)) | {UNIQUE: wire.SCATTERED}
+
+
+def fix_inserts(client: Client, table: str, connections: int = 1) -> Load:
+    rows = (_endless_fix(device, device) for device in range(PARTITIONS))
     return Load(client.endpoint, [wire.insert(client, table, row) for row in rows], connections)
 
 
-def fix_batches(client: Client, table: str, connections: int) -> Load:
-    tracks = ([endless(fix(str(device), second)) for second in range(BATCH_SIZE_MAX)]
+def fix_batches(client: Client, table: str, connections: int = 1) -> Load:
+    tracks = ([_endless_fix(device, second) for second in range(BATCH_SIZE_MAX)]
               for device in range(PARTITIONS))
     batches = [wire.insert_batch(client, table, track) for track in tracks]
     return Load(client.endpoint, batches, connections)
 
 
 def inserting(make_load: Callable[[Client, str], Load], rows_each: int = 1) -> Writes:
-    def writes(client: Client, table: str, seconds: int) -> Outcome:
-        outcome = make_load(client, table).run(seconds)
+    def writes(client: Client, table: str, send: Send) -> Outcome:
+        outcome = send(make_load(client, table))
         check_count(count_rows(client, table), outcome, rows_each)
         return outcome
 

@@ -44,7 +44,9 @@ async function importRows() {
   await table.createTable();
   const pending = batches();
   const submit = async () => {
-    for await (const batch of pending) await table.submitTransaction(batch);
+    for await (const batch of pending) {
+      await (batch.length > 1 ? table.submitTransaction(batch) : table.createEntity(batch[0][1]));
+    }
   };
   await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, submit));
 }

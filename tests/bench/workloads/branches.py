@@ -1,6 +1,6 @@
 """What a test pays for a known state. Azurite has no fork or reset, so it is seeded again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from statistics import median
 
 from harness.client import Client
@@ -8,13 +8,14 @@ from harness.control import account_name, control, fork
 
 from ..contender import Contender, LazuliteContender
 from ..figure import Figure
+from ..rows import position
 from ..timing import milliseconds
-from ..tracks import Tracks, position
+from ..tracks import Tracks
 from ..writing import count_rows
 from . import Workload
 
 SEED = Tracks("seeded", devices=10)
-ROUNDS = 5
+ROUNDS = 3
 
 
 def seed_again(client: Client) -> float:
@@ -41,13 +42,14 @@ def reset_to_seed(client: Client) -> float:
 
 
 def known_state(name: str, ours: Callable[[Client], float]) -> Workload:
-    def measure(contender: Contender) -> Figure:
+    def measure(contender: Contender) -> Iterator[Figure]:
         step = ours if isinstance(contender, LazuliteContender) else seed_again
         with contender.start() as server, server.client() as client:
             SEED.create(client)
-            taken = median(step(client) for _ in range(ROUNDS))
-            assert count_rows(client, SEED.table) == SEED.rows, "wrong rows afterwards"
-        return Figure(taken, "ms")
+            while True:
+                taken = median(step(client) for _ in range(ROUNDS))
+                assert count_rows(client, SEED.table) == SEED.rows, "wrong rows afterwards"
+                yield Figure(taken, "ms")
 
     return Workload(f"{name} of {SEED.rows:,} rows, against seeding again", measure, goal=20)
 

@@ -1,24 +1,21 @@
 """What it costs to count requests for the insights."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from statistics import median
 
 from ..contender import Contender
 from ..figure import Figure
+from ..machine import cpu_nanoseconds
 from ..reading import POINTS, Reads
 from ..tracks import FIXES
 from . import Workload
 
-PAIRS_PER_SECOND = 3
+PAIRS = 3
+LOAD_SECONDS = 0.5
 
 
-def cpu_nanoseconds(pid: int) -> int:
-    tasks = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(task.read_text().split()[0]) for task in tasks)
-
-
-def counted_against_uncounted(contender: Contender) -> Figure:
+def counted_against_uncounted(contender: Contender) -> Iterator[Figure]:
     """The server's CPU time for a counted point read, as a share of an onlooker's.
 
     The two loads differ in one header's value and take turns, so that a machine's drift meets both.
@@ -34,13 +31,13 @@ def counted_against_uncounted(contender: Contender) -> Figure:
 
         def cost(each: Reads) -> float:
             before = cpu_nanoseconds(server.pid)
-            replies = each.load.run(1).replies
+            replies = each.load.run(LOAD_SECONDS).replies
             return (cpu_nanoseconds(server.pid) - before) / replies
 
         counted, uncounted = reads("nope"), reads("true")
-        shares = [cost(counted) / cost(uncounted)
-                  for _ in range(PAIRS_PER_SECOND * contender.seconds)]
-    return Figure(100 * median(shares), "%")
+        while True:
+            shares = [cost(counted) / cost(uncounted) for _ in range(PAIRS)]
+            yield Figure(100 * median(shares), "%", connections=32)
 
 
 WORKLOADS = [Workload("Point read, CPU time with insights against without",

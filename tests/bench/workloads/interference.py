@@ -1,8 +1,7 @@
 """How long a lone client's point reads take while another client keeps the server busy."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-
-from harness.client import Client
 
 from ..contender import Contender
 from ..figure import Figure
@@ -13,23 +12,29 @@ from ..wrk import Load
 from . import Workload
 
 
-def p99_beside(other: Load, client: Client, contender: Contender) -> Figure:
-    points = Reads(client, FIXES.point, POINTS, connections=1)
+def p99_beside(other: Load, points: Reads, contender: Contender) -> Figure:
+    contender.wait_until_idle()
     with other.in_background():
-        figure = points.time([contender.seconds])
-    return replace(figure, value=figure.p99_ms, unit="ms")
+        figure = points.time(contender.seconds)
+    return replace(figure, value=figure.p99_ms or 0, unit="ms", connections=1)
 
 
-def during_table_scans(contender: Contender) -> Figure:
-    with contender.loaded().client() as client:
-        scans = Reads(client, FIXES.table_scan, QUERIES, connections=1)
-        return p99_beside(scans.load, client, contender)
+def during_table_scans(contender: Contender) -> Iterator[Figure]:
+    with contender.loaded(with_indexes=False).client() as client:
+        scans, points = Reads(client, FIXES.table_scan, QUERIES), Reads(client, FIXES.point, POINTS)
+    points.time(contender.warm_up_seconds)
+    while True:
+        yield p99_beside(scans.load, points, contender)
 
 
-def during_bulk_write(contender: Contender) -> Figure:
+def during_bulk_write(contender: Contender) -> Iterator[Figure]:
     with contender.loaded_for_writing() as server, server.client() as client:
-        batches = fix_batches(client, client.create_table(), connections=4)
-        return p99_beside(batches, client, contender)
+        points = Reads(client, FIXES.point, POINTS)
+        points.time(contender.warm_up_seconds)
+        while True:
+            with contender.scratch_table(client) as table:
+                figure = p99_beside(fix_batches(client, table, connections=4), points, contender)
+            yield figure
 
 
 WORKLOADS = [

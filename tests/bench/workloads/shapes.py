@@ -1,7 +1,7 @@
 """Entities of other shapes: log rows at twice Azure's published targets, large values, long keys."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
@@ -11,14 +11,15 @@ from .. import wire
 from ..contender import Contender
 from ..figure import Figure
 from ..reading import POINTS, Read, Reads
-from ..tracks import fix
+from ..rows import fix
+from ..runs import Send, time_reads
 from ..writing import PARTITIONS, check_count, count_rows, endless, inserting, time_writes
 from ..wrk import UNTIL_DONE, Load, Outcome
 from . import Workload
 
 # Azurite saves all its data as one string, which cannot pass 512 MiB.
 BYTES_INSERTED_MAX = 256 << 20
-LOG_ROWS_READ = 5000
+LOG_ROWS_READ = 2000
 LONG_KEY = 500  # Azurite takes 512 characters. Two such keys are twice what fits an LMDB key.
 
 Shape = Callable[[int], Entity]
@@ -48,28 +49,30 @@ def long_keyed(number: int) -> Entity:
                               "RowKey": str(number).rjust(LONG_KEY, "r")}
 
 
-def insert(shape: Shape, contender: Contender, connections: int = 32) -> Figure:
+def insert(shape: Shape, contender: Contender, count: int = PARTITIONS) -> Iterator[Figure]:
+    rows = [endless(shape(number)) for number in range(count)]
+
     def make_load(client: Client, table: str) -> Load:
-        requests = [wire.insert(client, table, endless(shape(number)))
-                    for number in range(2 * connections)]
-        return Load(client.endpoint, requests, connections, BYTES_INSERTED_MAX // len(requests[0]))
+        requests = [wire.insert(client, table, row) for row in rows]
+        return Load(client.endpoint, requests, limit=BYTES_INSERTED_MAX // len(requests[0]))
 
     return time_writes(contender, inserting(make_load))
 
 
-def point_reads(client: Client, table: str, rows: list[Entity], connections: int) -> Reads:
+def point_reads(client: Client, table: str, rows: list[Entity]) -> Reads:
     def point(random: Random) -> Read:
         row = random.choice(rows)
         return Read(entity_path(table, row["PartitionKey"], row["RowKey"]), [row])
 
-    return Reads(client, point, min(POINTS, 4 * len(rows)), connections)
+    return Reads(client, point, min(POINTS, 4 * len(rows)))
 
 
-def read(shape: Shape, count: int, contender: Contender, connections: int = 32) -> Figure:
+def read(shape: Shape, count: int, contender: Contender) -> Iterator[Figure]:
     with contender.start() as server, server.client() as client:
         table, rows = client.create_table(), [shape(number) for number in range(count)]
         store(client, table, rows)
-        return point_reads(client, table, rows, connections).time(contender.rounds())
+        client.close()
+        yield from time_reads(contender, point_reads(client, table, rows))
 
 
 def store(client: Client, table: str, rows: list[Entity]) -> None:
@@ -78,13 +81,13 @@ def store(client: Client, table: str, rows: list[Entity]) -> None:
     Load(client.endpoint, inserts, 8, limit=len(rows)).run(UNTIL_DONE)
 
 
-def nine_reads_to_a_write(client: Client, table: str, seconds: int) -> Outcome:
+def nine_reads_to_a_write(client: Client, table: str, send: Send) -> Outcome:
     rows = [log_row(number) for number in range(LOG_ROWS_READ)]
     client.insert_all(table, rows)
-    requests = list(point_reads(client, table, rows, 64).load.requests)
+    requests = list(point_reads(client, table, rows).load.requests)
     for index in range(0, len(requests), 10):
         requests[index] = wire.insert(client, table, endless(log_row(index // 10)))
-    outcome = Load(client.endpoint, requests, 64).run(seconds)
+    outcome = send(Load(client.endpoint, requests))
     check_count(count_rows(client, table) - len(rows), outcome)
     return outcome
 
@@ -99,10 +102,10 @@ WORKLOADS = [
              partial(insert, partial(log_row, partitions=1)), goal=Figure(4000, "/s")),
     Workload("1 KiB rows, insert", partial(insert, log_row)),
     Workload("1 KiB rows, read", partial(read, log_row, 2000)),
-    Workload("64 KiB entities, insert", partial(insert, ENTITY_64_KIB, connections=4)),
-    Workload("64 KiB entities, read", partial(read, ENTITY_64_KIB, 200, connections=4)),
-    Workload("1 MiB entities, insert", partial(insert, ENTITY_1_MIB, connections=4)),
-    Workload("1 MiB entities, read", partial(read, ENTITY_1_MIB, 20, connections=4)),
+    Workload("64 KiB entities, insert", partial(insert, ENTITY_64_KIB, count=8)),
+    Workload("64 KiB entities, read", partial(read, ENTITY_64_KIB, 200)),
+    Workload("1 MiB entities, insert", partial(insert, ENTITY_1_MIB, count=8)),
+    Workload("1 MiB entities, read", partial(read, ENTITY_1_MIB, 20)),
     Workload("Long keys, insert", partial(insert, long_keyed)),
     Workload("Long keys, read", partial(read, long_keyed, 2000)),
 ]

@@ -1,5 +1,6 @@
 """Many tables, as suites that make one for each test leave behind."""
 
+from collections.abc import Iterator
 from functools import cache
 
 from harness.client import NO_CONTENT
@@ -33,8 +34,12 @@ def life_cycle(contender: Contender) -> dict[str, Figure]:
     return {"create": created.rate(), "list": listing, "drop": dropped.rate()}
 
 
-def step(name: str) -> Workload:
-    return Workload(f"{TABLES:,} tables, {name}", lambda contender: life_cycle(contender)[name])
+def step(name: str, suffix: str = "") -> Workload:
+    def measure(contender: Contender) -> Iterator[Figure]:
+        yield life_cycle(contender)[name]
+
+    return Workload(f"{TABLES:,} tables, {name}{suffix}", measure, runs_once=True)
 
 
-WORKLOADS = [step("create"), step("list"), step("drop")]
+WORKLOADS = [step("create", f", {CONNECTIONS} connections"), step("list"),
+             step("drop", f", {CONNECTIONS} connections")]

@@ -1,9 +1,8 @@
-"""Files in and out: Lazulite's commands on a million rows, and a script on Azurite's 100,000."""
+"""Files in and out: Lazulite's commands on a million rows, and a script on fewer for Azurite."""
 
-import json
 import subprocess
 import tempfile
-import time
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -11,67 +10,85 @@ from pathlib import Path
 from harness.server import BINARY
 from harness.service import Service
 
+from .. import wire
 from ..contender import Contender, LazuliteContender
 from ..figure import Figure
+from ..rows import TRACK_ROWS, convoy_fix
 from ..timing import milliseconds
-from ..tracks import FIXES, TRACK_ROWS, Tracks, fix
-from ..writing import count_rows
+from ..tracks import FIXES, Tracks
+from ..writing import check_tracks
 from . import Workload
 
 SCRIPT = Path(__file__).parents[1] / "suites/transfer.mjs"
-MILLION_FIXES = Tracks(FIXES.table, devices=1000)
+TABLE = FIXES.table
+AZURITE_LONE_ROWS = 10_000  # It takes a request for each.
 
 
 def tracks_for(contender: Contender) -> Tracks:
-    return MILLION_FIXES if isinstance(contender, LazuliteContender) else FIXES
+    devices = 1000 if isinstance(contender, LazuliteContender) else FIXES.devices
+    return Tracks(TABLE, devices, convoy_fix)
 
 
-def transfer(direction: str, contender: Contender, server: Service, path: Path) -> Figure:
+def transfer(direction: str, contender: Contender, server: Service, path: Path, rows: int) -> Figure:
     """The time is that of the whole process."""
-    tracks = tracks_for(contender)
     command: list[str | Path]
     if isinstance(contender, LazuliteContender):
         command = [BINARY, direction, "--connection-string", server.connection_string,
-                   "--table", tracks.table, *(["--output"] if direction == "export" else []), path]
+                   "--table", TABLE, *(["--output"] if direction == "export" else []), path]
     else:
-        command = ["node", SCRIPT, direction, server.connection_string, tracks.table, path]
+        command = ["node", SCRIPT, direction, server.connection_string, TABLE, path]
     taken = milliseconds(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
-    return Figure(tracks.rows / taken * 1000, "rows/s")
+    return Figure(rows / taken * 1000, "rows/s")
 
 
-def import_file(contender: Contender, *, interleaved: bool) -> Figure:
-    tracks = tracks_for(contender)
-    devices, seconds = range(tracks.devices), range(TRACK_ROWS)
-    order = (pair[::-1] for pair in product(seconds, devices)) if interleaved else product(devices, seconds)
-    lines = [json.dumps(fix("@@", second)) + "\n" for second in seconds]
+def import_rows(contender: Contender, order: Iterable[tuple[int, int]], rows: int) -> Figure:
+    """`order` has the device and the second of each line."""
+    lines = [wire.json_body(convoy_fix(wire.PASS, second)).decode() + "\n"
+             for second in range(TRACK_ROWS)]
     with tempfile.TemporaryDirectory() as folder, contender.start() as server:
         path = Path(folder, "fixes.jsonl")
-        with path.open("w") as file:
-            file.writelines(lines[second].replace("@@", f"{device:04}") for device, second in order)
-        rate = transfer("import", contender, server, path)
+        with path.open("w", encoding="utf-8") as file:
+            file.writelines(lines[second].replace(wire.PASS, wire.pass_text(device))
+                            .replace(wire.SCATTERED, wire.scattered_text(number))
+                            for number, (device, second) in enumerate(order))
+        rate = transfer("import", contender, server, path, rows)
         with server.client() as client:
-            # A batch is stored whole or not at all, and has one row with this speed.
-            batches = count_rows(client, tracks.table, filter="Speed eq 0.5")
-        assert batches * 100 == tracks.rows, f"{batches} batches are stored, for {tracks.rows} rows"
+            check_tracks(client, TABLE, rows)
         return rate
 
 
-def export_file(contender: Contender) -> Figure:
+def import_tracks(contender: Contender, *, interleaved: bool) -> Iterator[Figure]:
+    tracks = tracks_for(contender)
+    devices, seconds = range(tracks.devices), range(TRACK_ROWS)
+    order = (((device, second) for second, device in product(seconds, devices)) if interleaved
+             else product(devices, seconds))
+    yield import_rows(contender, order, tracks.rows)
+
+
+def import_lone_rows(contender: Contender) -> Iterator[Figure]:
+    rows = tracks_for(contender).rows if isinstance(contender, LazuliteContender) else AZURITE_LONE_ROWS
+    yield import_rows(contender, ((device, device % TRACK_ROWS) for device in range(rows)), rows)
+
+
+def export_file(contender: Contender) -> Iterator[Figure]:
     tracks = tracks_for(contender)
     with tempfile.TemporaryDirectory() as folder, contender.start() as server:
         with server.client() as client:
             tracks.create(client)
-        time.sleep(contender.settle_seconds)
+        contender.wait_until_saved()
         path = Path(folder, "fixes.jsonl")
-        rate = transfer("export", contender, server, path)
-        with path.open() as file:
+        rate = transfer("export", contender, server, path, tracks.rows)
+        with path.open("rb") as file:
             lines = sum(1 for _ in file)
         assert lines == tracks.rows, f"{lines} of {tracks.rows} rows were exported"
-        return rate
+    yield rate
 
+
+transfer_workload = partial(Workload, goal=10, runs_once=True)
 
 WORKLOADS = [
-    Workload("Import a file, partition by partition", partial(import_file, interleaved=False), goal=10),
-    Workload("Import a file, partitions interleaved", partial(import_file, interleaved=True), goal=10),
-    Workload("Export to a file", export_file, goal=10),
+    transfer_workload("Import a file, partition by partition", partial(import_tracks, interleaved=False)),
+    transfer_workload("Import a file, partitions interleaved", partial(import_tracks, interleaved=True)),
+    transfer_workload("Import a file, partitions of one row", import_lone_rows),
+    transfer_workload("Export to a file", export_file),
 ]

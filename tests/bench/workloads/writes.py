@@ -1,15 +1,18 @@
-"""Every kind of write, on GPS fixes."""
+"""The kinds of write that the headline leaves out, on GPS fixes."""
 
+from collections.abc import Iterator
 from functools import partial
 from random import Random
 
-from harness.client import BATCH_SIZE_MAX, Client, entity_path
+from harness.client import Client, entity_path
 
-from .. import floors, wire
+from .. import wire
 from ..contender import Contender, LazuliteContender
 from ..figure import Figure
+from ..rows import convoy_fix
+from ..runs import Send
 from ..tracks import Tracks
-from ..writing import check_count, count_rows, fix_batches, fix_inserts, inserting, time_writes
+from ..writing import check_count, count_rows, fix_inserts, inserting, time_writes
 from ..wrk import Load, Outcome
 from . import Workload
 
@@ -17,27 +20,19 @@ DEVICES_CHANGED = 20
 ANY_VERSION = {"If-Match": "*"}
 
 
-def insert(contender: Contender, *server_options: str, connections: int = 1) -> Figure:
-    writes = inserting(partial(fix_inserts, connections=connections))
-    return time_writes(contender, writes, *server_options)
+def insert_in_memory(contender: Contender) -> Iterator[Figure]:
+    return time_writes(contender, inserting(fix_inserts), contender.in_memory_option, connections=1)
 
 
-def insert_in_memory(contender: Contender) -> Figure:
-    return insert(contender, contender.in_memory_option)
-
-
-def insert_lazily(contender: Contender) -> Figure:
+def insert_lazily(contender: Contender) -> Iterator[Figure]:
     """Azurite's default is lazier still."""
-    return insert(contender, *(["--sync", "lazy"] if isinstance(contender, LazuliteContender) else []))
+    options = ["--sync", "lazy"] if isinstance(contender, LazuliteContender) else []
+    return time_writes(contender, inserting(fix_inserts), *options, connections=1)
 
 
-def insert_batches(contender: Contender) -> Figure:
-    return time_writes(contender, inserting(partial(fix_batches, connections=4), BATCH_SIZE_MAX))
-
-
-def change_each_row(method: str, client: Client, table: str, seconds: int) -> Outcome:
+def change_each_row(method: str, client: Client, table: str, send: Send) -> Outcome:
     """Fills the table, then sends `method` to its rows in random order, once to each at most."""
-    tracks = Tracks(table, DEVICES_CHANGED)
+    tracks = Tracks(table, DEVICES_CHANGED, convoy_fix)
     tracks.fill(client, range(tracks.devices))
     rows = tracks.entities()
     Random(0).shuffle(rows)
@@ -48,7 +43,7 @@ def change_each_row(method: str, client: Client, table: str, seconds: int) -> Ou
             client, method, entity_path(table, row["PartitionKey"], row["RowKey"]),
             b"" if method == "DELETE" else wire.json_body(change),
             {} if method == "PUT" else ANY_VERSION))
-    outcome = Load(client.endpoint, requests, 32, limit=len(rows)).run(seconds)
+    outcome = send(Load(client.endpoint, requests, limit=len(rows)))
     if method == "DELETE":
         check_count(len(rows) - count_rows(client, table), outcome)
     else:
@@ -56,14 +51,11 @@ def change_each_row(method: str, client: Client, table: str, seconds: int) -> Ou
     return outcome
 
 
-def change(method: str, contender: Contender) -> Figure:
-    return time_writes(contender, partial(change_each_row, method))
+def change(method: str, contender: Contender) -> Iterator[Figure]:
+    return time_writes(contender, partial(change_each_row, method), connections=32)
 
 
 WORKLOADS = [
-    Workload("Insert, 1 connection", insert, goal=1.5, floor=floors.log_syncs),
-    Workload("Insert, 32 connections, 64 partitions", partial(insert, connections=32), goal=20),
-    Workload("Batch of 100, 4 connections", insert_batches, goal=15),
     Workload("Insert, 1 connection, in memory", insert_in_memory, goal=4),
     Workload("Insert, 1 connection, --sync lazy", insert_lazily),
     Workload("Merge, 32 connections", partial(change, "PATCH")),
