@@ -60,8 +60,8 @@ void run(const std::vector<std::string>& arguments, std::vector<std::string>& gi
   for (const auto add_command :
        {add_sas_command, add_import_command, add_export_command, add_query_command,
         add_tables_command, add_copy_command, add_fork_command, add_snapshot_command,
-        add_reset_command, add_fault_command, add_health_command, add_report_command,
-        add_check_command, add_backup_command, add_salvage_command}) {
+        add_reset_command, add_fault_command, add_index_command, add_health_command,
+        add_report_command, add_check_command, add_backup_command, add_salvage_command}) {
     add_command(app);
   }
 

@@ -2,6 +2,7 @@
 
 #include "server/control/csv_route.h"
 #include "server/control/faults/fault_routes.h"
+#include "server/control/index_routes.h"
 #include "server/explorer_route.h"
 #include "server/table/attempt.h"
 #include "server/table/cors.h"
@@ -42,6 +43,7 @@ Router::Router(Store& store, RouterOptions options)
       tables_(store, options.scan_threads) {
   add_fault_routes(control_, store, faults_);
   add_csv_route(control_, reporters_);
+  add_index_routes(control_, store, reporters_);
   add_starting_faults(options.faults);
 }
 

@@ -1,3 +1,3 @@
 add_room(USES odata/wire odata/filter odata/model platform
-         FOLDERS engine inspect layers tree
+         FOLDERS engine index inspect layers tree
          PRIVATE lmdb::lmdb xxhash::xxhash)

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "odata/model/datetime.h"
 #include "storage/serial.h"
@@ -17,6 +18,8 @@ struct Table {
   TableId id;
   std::string name;      // in the letter case it was created with
   std::string policies;  // a SignedIdentifiers document, or empty
+  // The properties whose indexes were asked for, and so never lapse.
+  std::vector<std::string> indexes;
 };
 
 // Kept up to date by every write.

@@ -10,24 +10,11 @@
 #include "odata/filter/plan.h"
 #include "odata/model/entity.h"
 #include "storage/catalog.h"
+#include "storage/scan.h"
 
 namespace lazulite {
 
 struct Snapshot;
-
-struct ScanLimits {
-  std::size_t rows;  // to return
-  std::size_t work;  // in small rows read: large rows and long filters count for more
-};
-
-struct ScanResult {
-  std::size_t rows_read = 0;
-  std::size_t rows_returned = 0;
-  std::size_t work = 0;
-  std::optional<EntityKey> next;  // where to go on; none at the end of the plan
-  // It stopped for a row that is not cached. With no `next`, it is to go on from where it began.
-  bool is_cold = false;
-};
 
 // The store as of one commit, for one thread at a time. Keep it briefly: while it lives, the pages
 // that later commits free cannot be reused. Views given to a callback last for that call alone.
@@ -59,9 +46,10 @@ class Reader {
   bool get(TableId table, std::string_view partition_key, std::string_view row_key,
            const std::function<void(const EntityView&)>& visit) const;
 
-  // Gives `take` the plan's matches in order, until a limit is reached or it returns false.
-  ScanResult scan(TableId table, const Plan& plan, ScanLimits limits,
-                  const std::function<bool(const EntityView&)>& take) const;
+  // Gives `take` the plan's matches in order, until a limit is reached or it returns false. It uses
+  // indexes where that is cheaper. The residual notes the first row that a literal of the wrong
+  // type decides.
+  ScanResult scan(TableId table, const Plan& plan, ScanLimits limits, const TakeRow& take) const;
 
   // In UTF-8 order of their keys. Costs the number of partitions, not of rows.
   void for_each_partition(TableId table,

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "odata/model/text.h"
+#include "storage/indexer.h"
 #include "storage/layers/format_1_catalog.h"
 #include "storage/writer.h"
 
@@ -38,7 +39,10 @@ std::set<std::string> abandoned_drafts(const Snapshot& snapshot) {
 Store::Store(const std::optional<std::filesystem::path>& folder, const StoreOptions& options)
     : engine_(open_engine(folder, options)),
       clock_lead_(std::max(engine_->clock() - options.wall_clock(), Ticks::zero())),
-      writer_(std::make_unique<Writer>(*engine_, options.wall_clock)) {
+      indexer_(std::make_unique<Indexer>(
+          *this, options, folder ? *folder : std::filesystem::temp_directory_path())),
+      writer_(
+          std::make_unique<Writer>(*engine_, options.wall_clock, [this] { indexer_->wake(); })) {
   try {
     for (const std::string& account : abandoned_drafts(engine_->read())) {
       // If this fails, the next start tries again.
@@ -48,9 +52,10 @@ Store::Store(const std::optional<std::filesystem::path>& folder, const StoreOpti
   } catch (const Damage&) {
     // It must not keep the rest from being served.
   }
+  indexer_->start();
 }
 
-Store::~Store() = default;
+Store::~Store() { indexer_->stop(); }
 
 Reader Store::read() const { return Reader(engine_->read()); }
 
@@ -69,6 +74,7 @@ void Store::flush() {
 }
 
 void Store::close() {
+  indexer_->stop();
   writer_.reset();
   engine_->close();
 }

@@ -12,6 +12,7 @@
 namespace lazulite {
 
 class Engine;
+class Indexer;
 class Writer;
 
 // A unit of writing. Jobs that are waiting together share one commit and one sync.
@@ -42,6 +43,8 @@ class Store {
   // Submits a job, waits for it, and throws its error. Not for I/O threads or jobs.
   void write(const std::function<void(Transaction&)>& change);
 
+  Indexer& indexer() const { return *indexer_; }
+
   // How far the Timestamps were ahead of the wall clock at the start, if they were.
   Ticks clock_lead() const { return clock_lead_; }
 
@@ -53,6 +56,7 @@ class Store {
  private:
   std::unique_ptr<Engine> engine_;
   const Ticks clock_lead_;
+  std::unique_ptr<Indexer> indexer_;
   std::unique_ptr<Writer> writer_;
 };
 

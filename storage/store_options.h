@@ -16,6 +16,8 @@ struct StoreOptions {
   // Of a memtable. There are two, so this bounds memory, the log, and the replay after a crash.
   std::size_t generation_bytes = 2 << 20;
   WallClock wall_clock = now;
+  // If not, only the indexes that were asked for are built and kept.
+  bool indexes_automatically = true;
 };
 
 }  // namespace lazulite

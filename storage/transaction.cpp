@@ -40,6 +40,12 @@ void Transaction::set_policies(std::string_view account, std::string_view name,
   put_table(account, *table);
 }
 
+void Transaction::set_indexes(std::string_view account, Table table,
+                              std::vector<std::string> properties) {
+  table.indexes = std::move(properties);
+  put_table(account, table);
+}
+
 void Transaction::set_service_properties(std::string_view account, std::string_view properties) {
   if (properties == service_properties(account)) return;
   if (properties.empty()) return batch_.erase(catalog_key(Entry::service, account));
@@ -59,7 +65,7 @@ WriteResult Transaction::apply(std::string_view account, std::string_view table_
     put_table(account, *table);
     stack = stack_of(snapshot(), table->id);
   }
-  return std::move(changes).apply(batch_, stack, sequence_);
+  return std::move(changes).apply(batch_, layers_, stack, sequence_);
 }
 
 void Transaction::put_branch(const Branch& branch) {

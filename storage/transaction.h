@@ -50,6 +50,11 @@ class Transaction : public Reader {
   // behind forks, snapshots and resets.
   void copy_account(std::string_view from, std::string_view to);
 
+  // For this room's own use.
+  Batch& batch() { return batch_; }
+  LayerGraph& layers() { return layers_; }
+  void set_indexes(std::string_view account, Table table, std::vector<std::string> properties);
+
  private:
   void put_table(std::string_view account, const Table& table);
 

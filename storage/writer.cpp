@@ -30,8 +30,9 @@ std::optional<ApiError> run_job(const Job& job, Transaction& transaction, Batch&
 
 }  // namespace
 
-Writer::Writer(Engine& engine, WallClock wall_clock)
+Writer::Writer(Engine& engine, WallClock wall_clock, std::function<void()> on_index_work)
     : engine_(engine),
+      on_index_work_(std::move(on_index_work)),
       sequence_(std::move(wall_clock), engine.clock()),
       next_tending_(Clock::now() + Engine::tending_interval),
       thread_([this] { run(); }) {}
@@ -121,6 +122,7 @@ std::size_t Writer::commit_group(std::span<Job> jobs) {
       errors.push_back(run_job(jobs[errors.size()], transaction, batch));
     }
     engine_.commit(batch, sequence_.last());
+    if (layers.has_index_work()) on_index_work_();
     if (layers.has_added_work()) folding_left_ = std::max(folding_left_, Folding::Work::some);
   } catch (const std::exception& error) {
     // A refusal fails too, as it may rest on another job's write.
@@ -150,6 +152,7 @@ void Writer::fold() {
     LayerGraph layers(batch, sequence_);
     const Folding::Work left = folding_.step(batch, layers);
     engine_.commit(batch, sequence_.last());
+    if (layers.has_index_work()) on_index_work_();
     folding_left_ = left;
     next_busy_fold_ = Clock::now() + (left == Folding::Work::urgent ? 0ms : busy_fold_interval);
     next_tending_ = std::min(next_tending_, Clock::now() + Engine::tending_interval);

@@ -17,7 +17,8 @@ namespace lazulite {
 // it folds layers, and tends the engine.
 class Writer {
  public:
-  Writer(Engine& engine, WallClock wall_clock);
+  // `on_index_work` is called after a commit that leaves some, and must not block.
+  Writer(Engine& engine, WallClock wall_clock, std::function<void()> on_index_work);
   ~Writer();
 
   void submit(Job job);
@@ -36,6 +37,7 @@ class Writer {
   void fold();
 
   Engine& engine_;
+  const std::function<void()> on_index_work_;
   Sequence sequence_;
   Folding folding_;
   Folding::Work folding_left_ = Folding::Work::some;

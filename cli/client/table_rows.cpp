@@ -45,7 +45,7 @@ class TypeCheck {
   // Takes a row of `query()`, and leaves one of the query that was asked for.
   void pass(ParsedEntity& row) const {
     if (!depends_on_rows()) return;
-    filter_.try_each_comparison({.properties = PropertiesView(row.properties)});
+    filter_.note_mismatches({.properties = PropertiesView(row.properties)});
     refuse_mismatch();
     if (unasked_.empty()) return;
     auto properties = PropertiesView(row.properties).to_vector();

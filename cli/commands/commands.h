@@ -16,6 +16,7 @@ void add_fork_command(CLI::App& program);
 void add_snapshot_command(CLI::App& program);
 void add_reset_command(CLI::App& program);
 void add_fault_command(CLI::App& program);
+void add_index_command(CLI::App& program);
 void add_health_command(CLI::App& program);
 void add_report_command(CLI::App& program);
 void add_check_command(CLI::App& program);

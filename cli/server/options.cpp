@@ -59,6 +59,9 @@ void add_server_options(CLI::App& app, ServeArguments& arguments) {
       ->allow_extra_args(false)
       ->take_all()
       ->envname("LAZULITE_FAULT");
+  app.add_flag("--no-auto-indexes", arguments.has_no_auto_indexes,
+               "Keep only the indexes that `lazulite index add` asks for")
+      ->envname("LAZULITE_NO_AUTO_INDEXES");
   app.add_option("--threads", options.listen.threads,
                  "Threads for requests; one for each core by default")
       ->envname("LAZULITE_THREADS");
@@ -116,6 +119,7 @@ ServeOptions settle(ServeArguments arguments, const std::vector<std::string>& ty
   if (options.listen.threads < 1 || options.listen.threads > threads_max)
     throw std::invalid_argument("--threads is 1 to " + std::to_string(threads_max));
   options.quiet = options.quiet || options.is_supervised;
+  options.store.indexes_automatically = !arguments.has_no_auto_indexes;
   options.routing.scan_threads = options.listen.threads;
   if (!arguments.oauth.empty() && !equals_ignoring_case(arguments.oauth, "basic"))
     throw std::invalid_argument("the only level of --oauth is basic");

@@ -19,6 +19,7 @@ struct ServeArguments {
   std::vector<std::string> allowed_hosts;
   std::string sync = "durable";
   std::string oauth;
+  bool has_no_auto_indexes = false;
   unsigned idle_seconds = static_cast<unsigned>(limits::idle_time.count());
 };
 

@@ -13,6 +13,9 @@ namespace lazulite {
 void print_queries(std::ostream& out, std::string_view queries_json);
 void print_tables(std::ostream& out, std::string_view tables_json);
 void print_cost(std::ostream& out, std::string_view cost_json);
+void print_indexes(std::ostream& out, std::string_view indexes_json);
+
+bool is_index_ready(std::string_view indexes_json, std::string_view property);
 
 // How many reads were of this class or a dearer one.
 std::uint64_t count_reads_from(PlanClass cheapest, std::string_view queries_json);

@@ -2,6 +2,8 @@
 
 #include "odata/model/text.h"
 
+#include <algorithm>
+
 namespace lazulite {
 namespace {
 
@@ -12,60 +14,55 @@ Order order(T left, T right) {
   return left == right ? Order::equal : Order::unordered;
 }
 
-// Azure widens the literal to the stored type, never the other way. In any other mismatch the
-// stored value acts as the smaller.
-Order compare_across_types(EdmType type, std::string_view bytes, const Comparison& comparison) {
-  const Value stored{type, bytes};
+// Gives `use` the literal's bytes in a wider stored type, if there is such a form.
+template <typename Use>
+bool widen(const Comparison& comparison, EdmType stored, const Use& use) {
   const Value literal{comparison.type, comparison.literal};
-  if (stored.type == EdmType::int64 && literal.type == EdmType::int32) {
-    return order<std::int64_t>(stored.as<std::int64_t>(), literal.as<std::int32_t>());
+  if (stored == EdmType::int64 && literal.type == EdmType::int32) {
+    use(bytes_of(std::int64_t{literal.as<std::int32_t>()}));
+  } else if (stored == EdmType::float64 && literal.type == EdmType::int32) {
+    use(bytes_of(static_cast<double>(literal.as<std::int32_t>())));
+  } else if (stored == EdmType::float64 && literal.type == EdmType::int64) {
+    use(bytes_of(static_cast<double>(literal.as<std::int64_t>())));
+  } else {
+    return false;
   }
-  if (stored.type == EdmType::float64 && literal.type == EdmType::int32) {
-    return order<double>(stored.as<double>(), literal.as<std::int32_t>());
-  }
-  if (stored.type == EdmType::float64 && literal.type == EdmType::int64) {
-    return order(stored.as<double>(), static_cast<double>(literal.as<std::int64_t>()));
-  }
-  comparison.mismatch = type;
-  return Order::less;
+  return true;
 }
 
-Order compare_bytes(EdmType type, std::string_view stored, const Comparison& comparison) {
-  const std::string_view literal = comparison.literal;
+Order compare_bytes(EdmType type, std::string_view stored, std::string_view literal, Operator op) {
   // Equality needs no order, and mostly ends at the lengths.
-  if (comparison.op == Operator::eq) return stored == literal ? Order::equal : Order::unordered;
+  if (op == Operator::eq) return stored == literal ? Order::equal : Order::unordered;
   return order(type == EdmType::string ? compare_utf16(stored, literal) : stored.compare(literal),
                0);
 }
 
-// Takes the value's parts one by one, which keeps them in registers on a scan's hottest path.
-bool satisfies(EdmType type, std::string_view bytes, const Comparison& comparison) {
-  const Value stored{type, bytes};
-  const Value literal{comparison.type, comparison.literal};
-  const Operator op = comparison.op;
-  if (type != literal.type) return accepts(op, compare_across_types(type, bytes, comparison));
-  if (type == EdmType::float64)
-    return accepts(op, order(stored.as<double>(), literal.as<double>()));
-  if (type == EdmType::int32)
-    return accepts(op, order(stored.as<std::int32_t>(), literal.as<std::int32_t>()));
-  if (type == EdmType::int64 || type == EdmType::datetime) {
-    return accepts(op, order(stored.as<std::int64_t>(), literal.as<std::int64_t>()));
-  }
-  return accepts(op, compare_bytes(type, bytes, comparison));
+template <typename Number>
+Order compare_as(std::string_view stored, std::string_view literal) {
+  return order(load<Number>(stored.data()), load<Number>(literal.data()));
 }
 
-bool holds(const Comparison& comparison, const EntityView& entity) {
-  if (comparison.field == Comparison::Field::custom) {
-    // An absent property satisfies nothing, not even `ne`.
-    if (!entity.properties.locate(comparison.name, comparison.hint)) return false;
-    const auto [type, bytes] = entity.properties[comparison.hint].value;
-    return satisfies(type, bytes, comparison);
-  }
-  if (comparison.field == Comparison::Field::timestamp) {
-    return satisfies(EdmType::datetime, bytes_of(entity.timestamp), comparison);
-  }
-  const bool is_row_key = comparison.field == Comparison::Field::row_key;
-  return satisfies(EdmType::string, is_row_key ? entity.row_key : entity.partition_key, comparison);
+// Takes the values' parts one by one, which keeps them in registers on a scan's hottest path.
+bool satisfies(EdmType type, std::string_view stored, std::string_view literal, Operator op) {
+  if (type == EdmType::float64) return accepts(op, compare_as<double>(stored, literal));
+  if (type == EdmType::int32) return accepts(op, compare_as<std::int32_t>(stored, literal));
+  if (type == EdmType::int64 || type == EdmType::datetime)
+    return accepts(op, compare_as<std::int64_t>(stored, literal));
+  return accepts(op, compare_bytes(type, stored, literal, op));
+}
+
+Truth truth_of(const Comparison& comparison, const EntityView& entity) {
+  const auto stored = value_in(entity, comparison.field, comparison.name, comparison.hint);
+  // An absent property satisfies nothing, not even `ne`.
+  if (!stored) return {};
+  const auto [type, bytes] = *stored;
+  if (type == comparison.type) return {satisfies(type, bytes, comparison.literal, comparison.op)};
+  // A value that cannot be compared acts as the smaller.
+  Truth truth{accepts(comparison.op, Order::less), true};
+  widen(comparison, type, [&, type = type, bytes = bytes](std::string_view literal) {
+    truth = {satisfies(type, bytes, literal, comparison.op)};
+  });
+  return truth;
 }
 
 }  // namespace
@@ -87,19 +84,50 @@ std::string_view operator_name(Operator op) {
   }
 }
 
-bool Filter::matches(const EntityView& entity) const {
-  if (kind == Kind::comparison) return holds(comparison, entity);
-  if (kind == Kind::negation) return !operands.front().matches(entity);
-  const bool decisive = kind == Kind::any_of;
-  for (const Filter& operand : operands) {
-    if (operand.matches(entity) == decisive) return decisive;
-  }
-  return !decisive;
+std::optional<std::string> Comparison::literal_as(EdmType stored) const {
+  if (stored == type) return literal;
+  std::optional<std::string> widened;
+  widen(*this, stored, [&](std::string_view bytes) { widened = bytes; });
+  return widened;
 }
 
-void Filter::try_each_comparison(const EntityView& entity) const {
-  if (kind == Kind::comparison) holds(comparison, entity);
-  for (const Filter& operand : operands) operand.try_each_comparison(entity);
+bool Comparison::holds(const EntityView& entity) const { return truth_of(*this, entity).holds; }
+
+Comparison::Field field_named(std::string_view name) {
+  using enum Comparison::Field;
+  if (name == "PartitionKey") return partition_key;
+  if (name == "RowKey") return row_key;
+  return name == "Timestamp" ? timestamp : custom;
+}
+
+// Doubt does not depend on the order of the operands, so an index finds the same as a scan.
+Truth Filter::judge(const EntityView& entity) const {
+  if (kind == Kind::comparison) return truth_of(comparison, entity);
+  if (kind == Kind::negation) {
+    const Truth negated = operands.front().judge(entity);
+    return {!negated.holds, negated.is_doubtful};
+  }
+  const bool decisive = kind == Kind::any_of;
+  Truth truth{!decisive};
+  for (const Filter& operand : operands) {
+    const Truth own = operand.judge(entity);
+    if (own.holds == decisive && !own.is_doubtful) return own;
+    if (own.holds == decisive) truth.holds = decisive;
+    truth.is_doubtful |= own.is_doubtful;
+  }
+  return truth;
+}
+
+void Filter::note_mismatches(const EntityView& entity) const {
+  if (kind == Kind::comparison && truth_of(comparison, entity).is_doubtful) {
+    comparison.mismatch =
+        value_in(entity, comparison.field, comparison.name, comparison.hint).value().type;
+  }
+  for (const Filter& operand : operands) operand.note_mismatches(entity);
+}
+
+bool Filter::has_mismatch() const {
+  return comparison.mismatch || std::ranges::any_of(operands, &Filter::has_mismatch);
 }
 
 std::size_t Filter::count_comparisons() const {

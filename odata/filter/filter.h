@@ -31,8 +31,30 @@ struct Comparison {
   std::string name;
   std::string literal;           // in Value's binary form
   mutable std::size_t hint = 0;  // for PropertiesView::locate
-  mutable std::optional<EdmType>
-      mismatch;  // a stored type that it met, and cannot be compared with
+  // A stored type that it has been shown, and cannot be compared with.
+  mutable std::optional<EdmType> mismatch;
+
+  // The literal as a value of the stored type. Azure widens it, and never the stored value.
+  std::optional<std::string> literal_as(EdmType stored) const;
+  bool holds(const EntityView& entity) const;
+};
+
+Comparison::Field field_named(std::string_view name);
+// Of a key, the Timestamp or a property. `hint` is for PropertiesView::locate.
+inline std::optional<Value> value_in(const EntityView& entity, Comparison::Field field,
+                                     std::string_view name, std::size_t& hint) {
+  using enum Comparison::Field;
+  if (field == custom) {
+    if (!entity.properties.locate(name, hint)) return std::nullopt;
+    return entity.properties[hint].value;
+  }
+  if (field == timestamp) return Value{EdmType::datetime, bytes_of(entity.timestamp)};
+  return Value{EdmType::string, field == row_key ? entity.row_key : entity.partition_key};
+}
+
+struct Truth {
+  bool holds = false;
+  bool is_doubtful = false;  // a literal of the wrong type has decided it
 };
 
 // A parsed $filter. With no operands, all_of is `true` and any_of is `false`.
@@ -44,9 +66,11 @@ struct Filter {
   std::vector<Filter> operands;  // never of the parent's own kind, unless that is negation
   Comparison comparison;
 
-  bool matches(const EntityView& entity) const;
-  // Looks for mismatches also in the comparisons that `matches` can do without.
-  void try_each_comparison(const EntityView& entity) const;
+  Truth judge(const EntityView& entity) const;
+  bool matches(const EntityView& entity) const { return judge(entity).holds; }
+  // Sets `mismatch` in each comparison that cannot be made with this entity's value.
+  void note_mismatches(const EntityView& entity) const;
+  bool has_mismatch() const;
   bool is_always_true() const { return kind == Kind::all_of && operands.empty(); }
   std::size_t count_comparisons() const;
 };

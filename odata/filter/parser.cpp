@@ -26,12 +26,6 @@ struct Term {
   bool is_literal() const { return !condition && token.kind == TokenKind::literal; }
 };
 
-Field field_named(std::string_view name) {
-  if (name == "PartitionKey") return Field::partition_key;
-  if (name == "RowKey") return Field::row_key;
-  return name == "Timestamp" ? Field::timestamp : Field::custom;
-}
-
 std::optional<Operator> as_operator(const FilterToken& token) {
   using enum Operator;
   for (const Operator op : {eq, ge, lt, gt, le, ne}) {

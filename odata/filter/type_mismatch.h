@@ -16,7 +16,7 @@ inline constexpr std::string_view warning_header = "x-lazulite-warning";
 inline constexpr std::string_view type_mismatch_code = "type-mismatch:";
 
 // The warning, in printable ASCII, for the first such literal: one that is compared with a key or
-// with Timestamp, or that has met a value of another type while the filter was matched.
+// with Timestamp, or that note_mismatches has shown a value of another type.
 std::optional<std::string> find_type_mismatch(const Filter& filter);
 
 }  // namespace lazulite

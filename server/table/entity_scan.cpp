@@ -1,6 +1,7 @@
 #include "odata/filter/type_mismatch.h"
 #include "odata/model/names.h"
 #include "server/table/scans.h"
+#include "storage/indexer.h"
 
 namespace lazulite {
 namespace {
@@ -11,16 +12,17 @@ struct Budget {
   std::size_t bytes;
 };
 constexpr Budget brief_budget{2500, 1 << 20};
-constexpr Budget page_budget{1'000'000, 4 << 20};
+constexpr Budget page_budget{page_rows_read_max, 4 << 20};
 
 class EntityScan final : public Scan {
  public:
   EntityScan(const Call& call, const operations::QueryEntities& query, std::size_t rows,
-             Reader reader)
+             const Store& store)
       : call_(call),
         query_(query),
         rows_(rows),
-        reader_(std::move(reader)),
+        indexer_(store.indexer()),
+        reader_(store.read()),
         table_(reader_.find_table(call.account(), call.operation.table)),
         plan_(make_plan(query.options.filter)),
         next_(query.next),
@@ -37,8 +39,14 @@ class EntityScan final : public Scan {
 
   Outcome finish() override {
     if (!table_) return {EntityFailure{0, no_such_table(call_.operation.table)}};
-    return {outcomes::EntityPage{list_->finish(), std::move(next_)}, query_.plan_class, rows_read_,
-            rows_returned_, find_type_mismatch(plan_.residual)};
+    indexer_.note_scan(call_.account(), *table_, plan_, counts_, index_use_);
+    return {.what = outcomes::EntityPage{list_->finish(), std::move(next_)},
+            .plan_class = query_.plan_class,
+            .rows_read = counts_.rows_read,
+            .azure_rows_read = rows_spanned_,
+            .rows_returned = counts_.rows_returned,
+            .indexes = std::move(index_use_.properties),
+            .warning = find_type_mismatch(plan_.residual)};
   }
 
  private:
@@ -47,39 +55,40 @@ class EntityScan final : public Scan {
     reader_.wait_for_disk(may_wait);
     if (next_)
       plan_.ranges = intersect(plan_.ranges, {{sort_key(next_->partition_key, next_->row_key)}});
-    ScanResult scan = reader_.scan(table_->id, plan_, {rows_ - rows_returned_, budget.work - work_},
-                                   [&](const EntityView& entity) {
-                                     list_->add(entity);
-                                     return list_->size() < budget.bytes;
-                                   });
-    work_ += scan.work;
-    rows_read_ += scan.rows_read;
-    rows_returned_ += scan.rows_returned;
+    const ScanLimits limits{rows_ - counts_.rows_returned, budget.work - counts_.work, !next_};
+    ScanResult scan = reader_.scan(table_->id, plan_, limits, [&](const EntityView& entity) {
+      list_->add(entity);
+      return list_->size() < budget.bytes;
+    });
+    counts_.add(scan);
+    rows_spanned_ += scan.rows_spanned;
+    index_use_.add(scan.indexes);
     if (scan.next || !scan.is_cold) next_ = std::move(scan.next);
     if (scan.is_cold) return Progress::needs_disk;
-    const bool is_complete = !next_ || rows_returned_ == rows_ || work_ >= page_budget.work ||
-                             list_->size() >= page_budget.bytes;
+    const bool is_complete = !next_ || counts_.rows_returned == rows_ ||
+                             counts_.work >= page_budget.work || list_->size() >= page_budget.bytes;
     return is_complete ? Progress::complete : Progress::needs_time;
   }
 
   const Call& call_;
   const operations::QueryEntities& query_;
   const std::size_t rows_;
+  Indexer& indexer_;
   Reader reader_;
   const std::optional<Table> table_;
   Plan plan_;
   std::optional<EntityKey> next_;
   const std::unique_ptr<ListWriter> list_;
-  std::size_t work_ = 0;
-  std::size_t rows_read_ = 0;
-  std::size_t rows_returned_ = 0;
+  ScanCounts counts_;
+  std::size_t rows_spanned_ = 0;
+  IndexUse index_use_;
 };
 
 }  // namespace
 
 std::unique_ptr<Scan> start_scan(const Call& call, const operations::QueryEntities& query,
-                                 std::size_t rows, Reader reader) {
-  return std::make_unique<EntityScan>(call, query, rows, std::move(reader));
+                                 std::size_t rows, const Store& store) {
+  return std::make_unique<EntityScan>(call, query, rows, store);
 }
 
 }  // namespace lazulite

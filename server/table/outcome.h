@@ -46,6 +46,9 @@ struct NoReply {
 
 }  // namespace outcomes
 
+// A page of a scan ends after about this many small rows.
+inline constexpr std::size_t page_rows_read_max = 1'000'000;
+
 // What came of an Operation, and what it cost.
 struct Outcome {
   // An ApiError is the whole request's, also of a batch.
@@ -57,7 +60,9 @@ struct Outcome {
   What what;
   std::optional<PlanClass> plan_class;  // of a read of entities
   std::size_t rows_read = 0;
+  std::size_t azure_rows_read = 0;  // the same, or an estimate if an index has spared us some
   std::size_t rows_returned = 0;
+  std::vector<std::string> indexes;  // their properties
   std::optional<std::string> warning;
 
   // Whether the service failed, as opposed to refusing.

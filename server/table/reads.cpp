@@ -23,8 +23,8 @@ Outcome read(const Call& call, const operations::GetEntity& get, const Reader& r
 
   Outcome outcome{.plan_class = PlanClass::point};
   const auto take = [&](const EntityView& entity) {
-    outcome.rows_read = 1;
-    get.options.filter.try_each_comparison(entity);
+    outcome.rows_read = outcome.azure_rows_read = 1;
+    get.options.filter.note_mismatches(entity);
     if (!get.options.filter.matches(entity)) return;
     outcome.rows_returned = 1;
     outcome.what = outcomes::OneEntity{

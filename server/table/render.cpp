@@ -22,6 +22,14 @@ Response error_reply(const Envelope& envelope, const ApiError& error, const Repl
   return response;
 }
 
+// A property's name may have letters beyond ASCII.
+std::string index_header(const std::vector<std::string>& properties) {
+  std::string names;
+  for (const std::string& property : properties)
+    names.append(names.empty() ? "" : ", ").append(percent_encode(property));
+  return names;
+}
+
 // One member for each kind of outcome.
 class Renderer {
  public:
@@ -154,6 +162,10 @@ Response render(const Call& call, Outcome outcome) {
   if (outcome.plan_class && has_read) {
     response->add_header("x-lazulite-plan", plan_class_name(*outcome.plan_class));
     response->add_header("x-lazulite-rows-read", std::to_string(outcome.rows_read));
+    if (!outcome.indexes.empty()) {
+      response->add_header("x-lazulite-index", index_header(outcome.indexes));
+      response->add_header("x-lazulite-azure-rows-read", std::to_string(outcome.azure_rows_read));
+    }
   }
   if (outcome.warning && has_read) response->set_warning(*outcome.warning);
   return envelope.seal(std::move(*response));

@@ -5,7 +5,7 @@
 
 #include "server/table/call.h"
 #include "server/table/outcome.h"
-#include "storage/reader.h"
+#include "storage/store.h"
 
 namespace lazulite {
 
@@ -26,8 +26,8 @@ class Scan {
 
 // The call must outlive the scan. `rows` is at most the query's $top.
 std::unique_ptr<Scan> start_scan(const Call& call, const operations::QueryEntities& query,
-                                 std::size_t rows, Reader reader);
+                                 std::size_t rows, const Store& store);
 std::unique_ptr<Scan> start_scan(const Call& call, const operations::QueryTables& query,
-                                 std::size_t rows, Reader reader);
+                                 std::size_t rows, const Store& store);
 
 }  // namespace lazulite

@@ -11,7 +11,10 @@ constexpr std::size_t brief_comparisons = 4000;
 bool matches(const Filter& filter, std::string_view table_name) {
   if (filter.is_always_true()) return true;
   const Property name{"TableName", {EdmType::string, table_name}};
-  return filter.matches({.properties = PropertiesView(pack_properties({&name, 1}))});
+  const std::string packed = pack_properties({&name, 1});
+  const EntityView table{.properties = PropertiesView(packed)};
+  filter.note_mismatches(table);
+  return filter.matches(table);
 }
 
 // Clients test whether a table exists this way, and need not pay for all the others.
@@ -78,8 +81,8 @@ class TableListScan final : public Scan {
 }  // namespace
 
 std::unique_ptr<Scan> start_scan(const Call& call, const operations::QueryTables& query,
-                                 std::size_t rows, Reader reader) {
-  return std::make_unique<TableListScan>(call, query, rows, std::move(reader));
+                                 std::size_t rows, const Store& store) {
+  return std::make_unique<TableListScan>(call, query, rows, store.read());
 }
 
 }  // namespace lazulite

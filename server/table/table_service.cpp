@@ -38,11 +38,10 @@ void TableService::execute(const CallPtr& call, std::size_t page_rows_max, Respo
               call,
               [&call = *call, &what](const Reader& reader) { return read(call, what, reader); },
               responder, std::move(finish));
-        } else if constexpr (requires { start_scan(*call, what, 0, store_.read()); }) {
+        } else if constexpr (requires { start_scan(*call, what, 0, store_); }) {
           const std::size_t rows = std::min(what.options.top, page_rows_max);
-          run_scan(
-              [this, call, &what, rows] { return start_scan(*call, what, rows, store_.read()); },
-              is_point(call->operation), responder, std::move(finish));
+          run_scan([this, call, &what, rows] { return start_scan(*call, what, rows, store_); },
+                   is_point(call->operation), responder, std::move(finish));
         } else if constexpr (requires(Transaction & transaction) {
                                change(*call, what, transaction);
                              }) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "platform/file.h"
+#include "storage/index/roster.h"
 #include "storage/inspect/check.h"
 #include "storage/inspect/folder_view.h"
 #include "storage/inspect/new_folder.h"
@@ -40,6 +41,9 @@ void copy_live_keys(FolderView& view, const fs::path& file) {
     sources[layer.rows] = source;
     tree.put(catalog.key(), encode_layer(layer));
   }
+  for_each_index(view.snapshot(), [&](Serial, const Index& index) {
+    for (const Serial part : index.parts()) sources[part] = part;
+  });
   for (const auto& [layer, source] : sources) {
     StackCursor rows(view.snapshot(), {&source, 1});
     for (bool found = rows.seek(""); found; found = rows.next())

@@ -11,6 +11,7 @@
 #include "odata/wire/access_policy.h"
 #include "odata/wire/service_properties.h"
 #include "platform/crash_notice.h"
+#include "storage/inspect/check_index.h"
 #include "storage/inspect/check_pages.h"
 #include "storage/inspect/check_rows.h"
 #include "storage/inspect/folder_view.h"
@@ -49,6 +50,9 @@ class Checker {
     check_pages(snapshot_.tree);
     check_each(snapshot_, Entry::table, "table", std::bind_front(&Checker::check_table, this));
     check_holders();
+    check_each(snapshot_, Entry::indexes, "layer", [this](std::string_view id, std::string_view) {
+      if (!rows_in_use_.contains(Serial(id))) throw Damage("it has indexes, and no table");
+    });
     check_each(snapshot_, Entry::branch, "fork or snapshot", decode_branch);
     check_each(snapshot_, Entry::service, "service properties of",
                [](std::string_view, std::string_view xml) { update_service_properties("", xml); });
@@ -94,9 +98,20 @@ class Checker {
       if (!rows_in_use_.insert(layer.rows).second) throw Damage("two layers have the same rows");
       if (view_.is_dropped(layer.rows)) throw Damage("a table in use is listed as dropped");
       if (!is_draft) check_layer(snapshot_, layer.rows, view_.clock());
+      check_indexes(layer.rows);
       child = std::exchange(id, layer.parent);
     }
     return true;
+  }
+
+  void check_indexes(Serial layer) {
+    for (const Index& index : indexes_of(snapshot_, layer)) {
+      for (const Serial part : index.parts()) {
+        if (!rows_in_use_.insert(part).second || view_.is_dropped(part))
+          throw Damage("a part of an index is dropped, or in use twice");
+      }
+      check_index(snapshot_, layer, index);
+    }
   }
 
   void check_holders() const {

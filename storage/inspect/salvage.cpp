@@ -86,10 +86,15 @@ class Salvager {
     return stack;
   }
 
+  bool is_of_an_index(Serial id) const {
+    StackCursor cursor(snapshot_, {&id, 1});
+    return cursor.seek("") && cursor.key().front() <= entry_space;
+  }
+
   void save_rows_of_no_table(const std::string& account) {
     int count = 0;
     for (const Serial layer : view_.layers_with_keys()) {
-      if (!layers_read_.contains(layer))
+      if (!layers_read_.contains(layer) && !is_of_an_index(layer))
         save_table(account, {Serial(sequence_.next()), fmt::format("salvaged{}", ++count)},
                    {layer});
     }

@@ -4,32 +4,11 @@
 
 #include "odata/model/limits.h"
 #include "odata/model/text.h"
+#include "storage/layers/fields.h"
 #include "storage/tree/key_spaces.h"
 
 namespace lazulite {
 namespace {
-
-// Each field has its length before it. One that is missing at the end is empty, so a later field
-// needs no new format.
-std::string pack(std::initializer_list<std::string_view> fields) {
-  std::string value;
-  for (const auto field : fields)
-    value.append(bytes_of(static_cast<std::uint32_t>(field.size()))).append(field);
-  return value;
-}
-
-std::string_view take_field(std::string_view& value) {
-  if (value.size() < sizeof(std::uint32_t)) return {};
-  const auto field = value.substr(sizeof(std::uint32_t), load<std::uint32_t>(value.data()));
-  value.remove_prefix(sizeof(std::uint32_t) + field.size());
-  return field;
-}
-
-template <typename Fixed>
-Fixed decode(std::string_view bytes) {
-  if (bytes.size() != sizeof(Fixed)) throw Damage("an entry of the catalog is damaged");
-  return load<Fixed>(bytes.data());
-}
 
 struct Remembered {
   std::uint64_t stamp = 0;
@@ -75,30 +54,37 @@ void for_each_in_catalog(const Snapshot& snapshot, const std::string& prefix,
 }
 
 std::string encode_table(const Table& table) {
-  return pack({table.id.bytes(), table.name, table.policies});
+  std::string value = pack_fields({table.id.bytes(), table.name, table.policies});
+  std::string indexes;
+  for (const std::string& property : table.indexes) append_field(indexes, property);
+  if (!indexes.empty()) append_field(value, indexes);
+  return value;
 }
 
 Table decode_table(std::string_view value) {
-  return {TableId(take_field(value)), std::string(take_field(value)),
-          std::string(take_field(value))};
+  Table table{TableId(take_field(value)), std::string(take_field(value)),
+              std::string(take_field(value))};
+  for (auto indexes = take_field(value); !indexes.empty();)
+    table.indexes.emplace_back(take_field(indexes));
+  return table;
 }
 
 std::string encode_branch(const Branch& branch) {
-  return pack({branch.parent, branch.owner, bytes_of(branch.created),
-               branch.expires ? bytes_of(*branch.expires) : ""});
+  return pack_fields({branch.parent, branch.owner, bytes_of(branch.created),
+                      branch.expires ? bytes_of(*branch.expires) : ""});
 }
 
 Branch decode_branch(std::string_view account, std::string_view value) {
   Branch branch{std::string(account), std::string(take_field(value)),
-                std::string(take_field(value)), decode<DateTime>(take_field(value))};
+                std::string(take_field(value)), decode_field<DateTime>(take_field(value))};
   if (const auto expires = take_field(value); !expires.empty())
-    branch.expires = decode<DateTime>(expires);
+    branch.expires = decode_field<DateTime>(expires);
   return branch;
 }
 
-std::string encode_layer(const Layer& layer) { return pack({bytes_of(layer)}); }
+std::string encode_layer(const Layer& layer) { return pack_fields({bytes_of(layer)}); }
 
-Layer decode_layer(std::string_view value) { return decode<Layer>(take_field(value)); }
+Layer decode_layer(std::string_view value) { return decode_field<Layer>(take_field(value)); }
 
 PartitionSize decode_partition_size(std::string_view value) {
   if (value.size() != sizeof(PartitionSize)) throw Damage("a partition's size is damaged");

@@ -17,6 +17,7 @@ enum class Entry : char {
   branch = 'b',
   too_deep = 'd',  // a stack that is to be made shorter
   foldable = 'f',  // a layer that may be the only one on its parent
+  indexes = 'i',   // of a layer's rows
   layer = 'l',
   service = 's',
   table = 't',

@@ -8,6 +8,7 @@
 
 #include "odata/model/sort_key.h"
 #include "odata/model/text.h"
+#include "storage/layers/layer_writer.h"
 #include "storage/layers/record.h"
 #include "storage/layers/stack_cursor.h"
 
@@ -47,11 +48,23 @@ Stored outcome_of(const Write& write, const std::optional<EntityView>& old) {
 
 // A tombstone is needed only where a lower layer has the key. That counts a tombstone there too, as
 // the folder may be about to take that layer out of this stack.
-void remove(Batch& batch, const Stack& stack, std::string_view key) {
+void remove(const Snapshot& snapshot, const Stack& stack, LayerWriter& top, std::string_view key) {
   std::string buffer;
-  if (find_in_stack(batch.snapshot(), layers_of(stack).subspan(1), key, buffer))
-    return batch.put(layer_key(stack.front(), key), "");
-  batch.erase(layer_key(stack.front(), key));
+  if (find_in_stack(snapshot, layers_of(stack).subspan(1), key, buffer)) return top.put(key, "");
+  top.erase(key);
+}
+
+void grow_partition(const Snapshot& snapshot, const Stack& stack, LayerWriter& top,
+                    std::string_view partition_key, PartitionSize growth) {
+  if (growth.rows == 0 && growth.billed_bytes == 0) return;
+  const std::string key = key_in(partition_space, partition_key);
+  std::string buffer;
+  const auto stored = find_in_stack(snapshot, layers_of(stack), key, buffer).value_or("");
+  PartitionSize size = stored.empty() ? PartitionSize{} : decode_partition_size(stored);
+  size.rows += growth.rows;
+  size.billed_bytes += growth.billed_bytes;
+  if (size.rows == 0) return remove(snapshot, stack, top, key);
+  top.put(key, bytes_of(size));
 }
 
 }  // namespace
@@ -117,22 +130,22 @@ std::optional<EntityFailure> EntityChanges::check(const Snapshot& snapshot, cons
   return std::nullopt;
 }
 
-std::vector<Stored> EntityChanges::apply(Batch& batch, const Stack& stack, Sequence& sequence) && {
+std::vector<Stored> EntityChanges::apply(Batch& batch, LayerGraph& graph, const Stack& stack,
+                                         Sequence& sequence) && {
   std::vector<Stored> stored;
   stored.reserve(writes_.size());
-  std::string key(stack.front().bytes());
+  LayerWriter top(batch, graph, stack.front());
   std::string record;
   PartitionSize growth;
   for (std::size_t index = 0; index < writes_.size(); ++index) {
     const Write& write = writes_[index];
     Step& step = steps_[index];
     if (write.kind == Write::Kind::remove) {
-      remove(batch, stack, step.key);
+      remove(batch.snapshot(), stack, top, step.key);
     } else {
       step.stored.timestamp = sequence.next();
       write_record(record, step.stored.view(write), step.created.value_or(step.stored.timestamp));
-      key.resize(Serial::size);
-      batch.put(key += step.key, record);
+      top.put(step.key, record, !step.created);
     }
     stored.push_back(std::move(step.stored));
 
@@ -140,22 +153,11 @@ std::vector<Stored> EntityChanges::apply(Batch& batch, const Stack& stack, Seque
     growth.billed_bytes += step.growth.billed_bytes;
     if (index + 1 == writes_.size() ||
         writes_[index + 1].entity.partition_key != write.entity.partition_key)
-      grow_partition(batch, stack, write.entity.partition_key, std::exchange(growth, {}));
+      grow_partition(batch.snapshot(), stack, top, write.entity.partition_key,
+                     std::exchange(growth, {}));
   }
+  top.finish();
   return stored;
-}
-
-void grow_partition(Batch& batch, const Stack& stack, std::string_view partition_key,
-                    PartitionSize growth) {
-  if (growth.rows == 0 && growth.billed_bytes == 0) return;
-  const std::string key = key_in(partition_space, partition_key);
-  std::string buffer;
-  const auto stored = find_in_stack(batch.snapshot(), layers_of(stack), key, buffer).value_or("");
-  PartitionSize size = stored.empty() ? PartitionSize{} : decode_partition_size(stored);
-  size.rows += growth.rows;
-  size.billed_bytes += growth.billed_bytes;
-  if (size.rows == 0) return remove(batch, stack, key);
-  batch.put(layer_key(stack.front(), key), bytes_of(size));
 }
 
 }  // namespace lazulite

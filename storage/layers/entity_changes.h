@@ -19,7 +19,8 @@ class EntityChanges {
   std::optional<EntityFailure> check(const Snapshot& snapshot, const Stack& stack,
                                      CheckEntity check_merged);
   // Into the top of a stack that has the same rows.
-  std::vector<Stored> apply(Batch& batch, const Stack& stack, Sequence& sequence) &&;
+  std::vector<Stored> apply(Batch& batch, LayerGraph& graph, const Stack& stack,
+                            Sequence& sequence) &&;
 
  private:
   // What checking a write learns, and applying it needs.
@@ -35,9 +36,5 @@ class EntityChanges {
   std::span<const Write> writes_;
   std::vector<Step> steps_;
 };
-
-// Adds to the size on record, in the top of the stack.
-void grow_partition(Batch& batch, const Stack& stack, std::string_view partition_key,
-                    PartitionSize growth);
 
 }  // namespace lazulite

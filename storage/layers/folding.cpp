@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "storage/layers/layer_writer.h"
 #include "storage/layers/stack_cursor.h"
 
 namespace lazulite {
@@ -54,19 +55,19 @@ bool is_tombstone(StackCursor& cursor) {
 }
 
 // At the bottom of a stack, a tombstone has nothing to hide.
-void store(Batch& batch, Serial layer, const Row& row, bool is_bottom) {
-  const std::string key = layer_key(layer, row.key);
-  if (!row.value) return batch.put_damaged(key);
-  if (row.value->empty() && is_bottom) return batch.erase(key);
-  batch.put(key, *row.value);
+void store(LayerWriter& layer, const Row& row, bool is_bottom) {
+  if (!row.value) return layer.put_damaged(row.key);
+  if (row.value->empty() && is_bottom) return layer.erase(row.key);
+  layer.put(row.key, *row.value);
 }
 
 // Those rows that the child does not hide.
-void store_upwards(Batch& batch, Serial child, std::span<const Row> rows, bool spends_tombstones) {
+void store_upwards(const Snapshot& snapshot, Serial child, LayerWriter& writer,
+                   std::span<const Row> rows, bool spends_tombstones) {
   if (rows.empty()) return;
   std::vector<const Row*> uncovered;
   std::vector<const Row*> buried;
-  Probe probe(batch.snapshot(), {&child, 1}, rows.back().key);
+  Probe probe(snapshot, {&child, 1}, rows.back().key);
   for (const Row& row : rows) {
     if (!probe.find(row.key)) {
       uncovered.push_back(&row);
@@ -74,8 +75,8 @@ void store_upwards(Batch& batch, Serial child, std::span<const Row> rows, bool s
       buried.push_back(&row);
     }
   }
-  for (const Row* row : uncovered) store(batch, child, *row, spends_tombstones);
-  for (const Row* row : buried) batch.erase(layer_key(child, row->key));
+  for (const Row* row : uncovered) store(writer, *row, spends_tombstones);
+  for (const Row* row : buried) writer.erase(row->key);
 }
 
 bool is_smaller(const Snapshot& snapshot, Serial left, Serial right) {
@@ -164,19 +165,22 @@ void Folding::advance(Batch& batch, LayerGraph& graph) {
   const Serial source = goes_down ? child.rows : parent.rows;
 
   const Slice slice = read_slice(batch.snapshot(), source, task.next_key);
+  LayerWriter target(batch, graph, goes_down ? parent.rows : child.rows);
   if (goes_down) {
-    for (const Row& row : slice.rows) store(batch, parent.rows, row, !parent.parent);
+    for (const Row& row : slice.rows) store(target, row, !parent.parent);
   } else {
-    store_upwards(batch, child.rows, slice.rows, moves && !parent.parent);
+    store_upwards(batch.snapshot(), child.rows, target, slice.rows, moves && !parent.parent);
   }
-
+  target.finish();
   // The child may have been written to behind the walk, so a move down ends with one whole walk.
   if (!slice.next_key && (!goes_down || task.next_key.empty())) {
     graph.skip_parent(task.child, goes_down);
     return task_.reset();
   }
   if (moves) {
-    for (const Row& row : slice.rows) batch.erase(layer_key(source, row.key));
+    LayerWriter emptied(batch, graph, source);
+    for (const Row& row : slice.rows) emptied.erase(row.key);
+    emptied.finish();
   }
   task.next_key = slice.next_key.value_or("");
 }

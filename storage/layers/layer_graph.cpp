@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "storage/index/tail_writer.h"
+
 namespace lazulite {
 
 std::optional<Layer> find_layer(const Snapshot& snapshot, Serial id) {
@@ -35,12 +37,13 @@ void LayerGraph::add_work(Entry kind, Serial id) {
 }
 
 Serial LayerGraph::add(Serial parent) {
-  const Serial id(sequence_.next());
+  const Serial id = issue();
   put(id, {id, parent});
   if (!parent) return id;
   Layer below = get_layer(batch_.snapshot(), parent);
   below.children ^= id.number();
   put(parent, below);
+  inherit_indexes(batch_, *this, below.rows, id);
   if (below.holders == 1) add_work(Entry::foldable, id);
   if (stack_of(batch_.snapshot(), id).size() > stack_depth_max) add_work(Entry::too_deep, id);
   return id;
@@ -62,6 +65,7 @@ void LayerGraph::release(Serial id, Serial child) {
       return put(id, layer);
     }
     batch_.erase(catalog_key(Entry::layer, id.bytes()));
+    drop_indexes(batch_, layer.rows);
     batch_.drop_layer(layer.rows);
     child = std::exchange(id, layer.parent);
   }

@@ -42,8 +42,13 @@ class LayerGraph {
   // tell the difference.
   void skip_parent(Serial id, bool takes_parents_rows);
 
-  // Whether it has left something for the folder to do.
+  // An id for keys that are no layer's, but are dropped as a layer's are.
+  Serial issue() { return Serial(sequence_.next()); }
+
+  // Whether it has left something for the folder to do, or for the indexer.
   bool has_added_work() const { return has_added_work_; }
+  bool has_index_work() const { return has_index_work_; }
+  void note_index_work() { has_index_work_ = true; }
 
  private:
   void put(Serial id, const Layer& layer);
@@ -53,6 +58,7 @@ class LayerGraph {
   Batch& batch_;
   Sequence& sequence_;
   bool has_added_work_ = false;
+  bool has_index_work_ = false;
 };
 
 }  // namespace lazulite

@@ -100,10 +100,10 @@ void Fault::observe(const Operation& operation, const Outcome& outcome) {
       std::holds_alternative<outcomes::Done>(outcome.what))
     remember_drop(to_lower(operation.table));
   // Every row that a query reads counts, and they are known only now.
-  if (rule_.action != FaultRule::Action::throttle || outcome.rows_read <= 1) return;
+  if (rule_.action != FaultRule::Action::throttle || outcome.azure_rows_read <= 1) return;
   if (const auto partition = operation.partition())
     entities_[hash_of_partition(operation.table, *partition)] +=
-        static_cast<std::int64_t>(outcome.rows_read) - 1;
+        static_cast<std::int64_t>(outcome.azure_rows_read) - 1;
 }
 
 bool Fault::fires() {

@@ -3,6 +3,7 @@
 #include "odata/model/names.h"
 #include "server/control/insights/cost.h"
 #include "server/control/insights/usage_json.h"
+#include "server/control/table_parameter.h"
 
 namespace lazulite {
 
@@ -31,20 +32,11 @@ Insights::Insights(Store& store, ControlApi& control, WorkerPool& workers) : sto
 }
 
 Response Insights::tables(const ControlCall& call) {
-  const std::string& account = call.account();
-  const Heat heat = recorder_.usage(account).heat;
+  const Heat heat = recorder_.usage(call.account()).heat;
   const Reader reader = store_.read();
   JsonArray tables;
-  const auto add = [&](const Table& table) {
+  for (const Table& table : tables_asked_for(call, reader))
     tables.add(table_json(table.name, measure_table(reader, table), heat));
-  };
-  if (const auto name = call.target.query.find("table")) {
-    const auto table = reader.find_table(account, *name);
-    if (!table) throw no_such_table(*name);
-    add(*table);
-  } else {
-    std::ranges::for_each(reader.tables(account), add);
-  }
   return json_reply(JsonObject().add("partitionTarget", partition_target).add("tables", tables));
 }
 

@@ -23,10 +23,12 @@ Activity activity_of(const Operation& operation) {
 
 void Tally::add(const Call& call, const Outcome& outcome, std::chrono::nanoseconds time) {
   Traffic& traffic = traffic_for(call, activity_of(call.operation));
-  traffic.totals.add(
-      {1, outcome.is_failure() ? 1U : 0U, outcome.rows_read, outcome.rows_returned, time, time});
+  const std::size_t rows_spared = outcome.azure_rows_read - outcome.rows_read;
+  traffic.totals.add({1, outcome.is_failure() ? 1U : 0U, outcome.rows_read, outcome.azure_rows_read,
+                      rows_spared / page_rows_read_max, outcome.rows_returned, time, time});
+  if (!outcome.indexes.empty()) traffic.indexes = outcome.indexes;
   if (outcome.warning) traffic.warning = outcome.warning;
-  add_heat(call, outcome.rows_read);
+  add_heat(call, outcome.azure_rows_read);
 }
 
 Traffic& Tally::traffic_for(const Call& call, Activity activity) {

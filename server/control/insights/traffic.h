@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "odata/filter/plan_class.h"
 
@@ -28,6 +29,8 @@ struct Totals {
   std::uint64_t requests = 0;
   std::uint64_t failures = 0;  // replies of 500 and above
   std::uint64_t rows_read = 0;
+  std::uint64_t azure_rows_read = 0;
+  std::uint64_t pages_spared = 0;  // that scans would have taken, beyond these requests
   std::uint64_t rows_returned = 0;
   std::chrono::nanoseconds time{};
   std::chrono::nanoseconds slowest{};
@@ -36,6 +39,8 @@ struct Totals {
     requests += more.requests;
     failures += more.failures;
     rows_read += more.rows_read;
+    azure_rows_read += more.azure_rows_read;
+    pages_spared += more.pages_spared;
     rows_returned += more.rows_returned;
     time += more.time;
     slowest = std::max(slowest, more.slowest);
@@ -50,6 +55,7 @@ struct Traffic {
   std::string_view advice;  // static text
   Totals totals;
   std::optional<std::string> warning;  // the latest
+  std::vector<std::string> indexes;    // of the latest request that used any
 };
 
 }  // namespace lazulite

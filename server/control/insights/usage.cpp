@@ -7,7 +7,7 @@ namespace lazulite {
 namespace {
 
 auto dearness(const Traffic& reads) {
-  return std::tuple(reads.activity, reads.totals.rows_read, reads.totals.requests);
+  return std::tuple(reads.activity, reads.totals.azure_rows_read, reads.totals.requests);
 }
 
 }  // namespace
@@ -18,6 +18,7 @@ void Shapes::add(const Traffic& reads) {
       shapes_.try_emplace({to_lower(reads.table), reads.activity, reads.shape}, reads);
   if (is_new) return;
   known->second.totals.add(reads.totals);
+  if (!reads.indexes.empty()) known->second.indexes = reads.indexes;
   if (reads.warning) known->second.warning = reads.warning;
 }
 
@@ -37,7 +38,7 @@ std::vector<Traffic> Shapes::dearest_first() const {
 
 void Timeline::add(const Traffic& traffic, std::chrono::sys_seconds second) {
   if (!first_request) first_request = second;
-  transactions += traffic.totals.requests - traffic.totals.failures;
+  transactions += traffic.totals.requests - traffic.totals.failures + traffic.totals.pages_spared;
   // If the clock has stepped back, the last second lasts until it has caught up.
   if (seconds.empty() || seconds.back().time < second) seconds.push_back({second});
   while (seconds.front().time <= second - span) seconds.pop_front();

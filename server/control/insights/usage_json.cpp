@@ -9,12 +9,16 @@ double milliseconds(std::chrono::nanoseconds time) {
 
 JsonObject shape_json(const Traffic& reads) {
   const Totals& totals = reads.totals;
+  JsonArray indexes;
+  for (const std::string& property : reads.indexes) indexes.add(property);
   return JsonObject()
       .add("table", reads.table)
       .add("shape", reads.shape)
       .add("plan", activity_name(reads.activity))
       .add("count", totals.requests)
       .add("rowsRead", totals.rows_read)
+      .add("azureRowsRead", totals.azure_rows_read)
+      .add("indexes", indexes)
       .add("rowsReturned", totals.rows_returned)
       .add("meanMs", milliseconds(totals.time / totals.requests))
       .add("maxMs", milliseconds(totals.slowest))

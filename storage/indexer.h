@@ -1,0 +1,86 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <mutex>
+
+#include "platform/thread.h"
+#include "storage/index/advisor.h"
+#include "storage/store_options.h"
+
+namespace lazulite {
+
+class Store;
+
+struct IndexState {
+  std::string property;
+  bool is_automatic;
+  enum class Stage { building, ready, failed } stage;
+  std::uint64_t bytes;
+};
+
+// Decides which indexes there are, and builds and merges them on a thread of its own. Every member
+// can be called from any thread.
+class Indexer {
+ public:
+  // `folder` is on the disk that the data is on.
+  Indexer(Store& store, const StoreOptions& options, std::filesystem::path folder);
+
+  // The store must take writes between these two.
+  void start();
+  void stop();
+  void wake();
+
+  // For an index that never lapses. These wait for a commit, but not for the build, and throw
+  // ApiError.
+  void add(const std::string& account, const std::string& table, const std::string& property);
+  void drop(const std::string& account, const std::string& table, const std::string& property);
+
+  // In order of name. It starts any that was asked for and is missing, as after a reset.
+  std::vector<IndexState> list(const Reader& reader, const std::string& account,
+                               const Table& table);
+
+  // To be told of each page of a query. It does not block.
+  void note_scan(const std::string& account, const Table& table, const Plan& plan,
+                 const ScanCounts& counts, const IndexUse& use);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using Errand = std::function<void(const Reader&, const Table&)>;
+  // What the scans of one table by one set of properties have read.
+  struct Charge {
+    std::size_t bytes = 0;
+    std::size_t next_review = 0;
+  };
+
+  void post(const std::string& account, const Table& table, const std::string& topic,
+            Errand errand);
+  void charge(const std::string& account, const Table& table, const Plan& plan,
+              const ScanCounts& counts);
+  void run();
+  void run_errands();
+  Clock::time_point take_steps();
+  void drop_lapsed();
+  void ensure(const Reader& reader, const std::string& account, const Table& table,
+              const std::vector<std::string>& properties);
+  bool has_disk_room() const;
+  bool may_build() const { return Clock::now() >= no_builds_before_.load() && has_disk_room(); }
+
+  Store& store_;
+  const StoreOptions options_;
+  const std::filesystem::path folder_;
+  std::atomic<Clock::time_point> no_builds_before_{};
+
+  std::mutex mutex_;  // guards all below
+  std::condition_variable wake_;
+  bool is_woken_ = false;
+  bool stopping_ = false;
+  std::map<std::tuple<std::string, std::string, std::string>, Errand> errands_;
+  std::map<std::string, Charge> charges_;
+  std::optional<platform::Thread> thread_;
+};
+
+}  // namespace lazulite
