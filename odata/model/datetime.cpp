@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstring>
 
+#include "odata/model/digits.h"
 #include "odata/model/text.h"
 
 namespace lazulite {
@@ -79,18 +79,6 @@ std::optional<DateTime> combine(int year, int month, int day, Ticks time) {
   return result;
 }
 
-void write_two_digits(char* out, unsigned number) {
-  static constexpr auto pairs = [] {
-    std::array<char, 200> digits{};
-    for (int n = 0; n < 100; ++n) {
-      digits[2 * n] = static_cast<char>('0' + n / 10);
-      digits[2 * n + 1] = static_cast<char>('0' + n % 10);
-    }
-    return digits;
-  }();
-  std::memcpy(out, &pairs[2 * (number % 100)], 2);
-}
-
 }  // namespace
 
 DateTime now() { return chrono::time_point_cast<Ticks>(chrono::system_clock::now()); }
@@ -124,25 +112,24 @@ char* write_datetime(char* out, DateTime time, Fraction fraction) {
   const auto seconds = static_cast<unsigned>(since_midnight / Ticks::period::den);
   const auto ticks = static_cast<unsigned>(since_midnight % Ticks::period::den);
 
-  std::copy_n("0000-00-00T00:00:00", 19, out);
-  write_two_digits(out, year / 100);
-  write_two_digits(out + 2, year);
-  write_two_digits(out + 5, static_cast<unsigned>(date.month()));
-  write_two_digits(out + 8, static_cast<unsigned>(date.day()));
-  write_two_digits(out + 11, seconds / 3600);
-  write_two_digits(out + 14, seconds / 60 % 60);
-  write_two_digits(out + 17, seconds % 60);
-  write_two_digits(out + 19, ticks / 1'000'000);
-  write_two_digits(out + 21, ticks / 10'000);
-  write_two_digits(out + 23, ticks / 100);
-  write_two_digits(out + 25, ticks);
+  // From 00aabbcc to aa0bb0cc, which leaves room for the punctuation.
+  const auto spread = [](std::uint64_t digits) {
+    return (digits >> 16 & 0xFFFF) | (digits >> 32 & 0xFFFF) << 24 | digits >> 48 << 48;
+  };
+  const auto day = eight_digits(year * 10'000 + static_cast<unsigned>(date.month()) * 100 +
+                                static_cast<unsigned>(date.day()));
+  const auto clock = eight_digits(seconds / 3600 * 10'000 + seconds / 60 % 60 * 100 + seconds % 60);
+  const auto behind_point = eight_digits(ticks);
+  write_digits(out, day);
+  write_digits(out + 2, spread(day));
+  write_digits(out + 11, spread(clock));
+  write_digits(out + 19, behind_point);
+  out[4] = out[7] = '-';
+  out[10] = 'T';
+  out[13] = out[16] = ':';
   out[19] = '.';
 
-  char* end = out + 27;
-  if (fraction == Fraction::trimmed) {
-    if (ticks == 0) end = out + 19;
-    while (ticks != 0 && end[-1] == '0') --end;
-  }
+  char* end = out + 27 - (fraction == Fraction::trimmed ? trailing_zeros(behind_point) : 0);
   *end++ = 'Z';
   return end;
 }

@@ -4,8 +4,6 @@
 #include <boost/nowide/utf/utf.hpp>
 #include <cstdint>
 
-#include "odata/model/surrogates.h"
-
 namespace lazulite {
 namespace {
 
@@ -39,39 +37,68 @@ bool copy_all_if_plain(char* out, std::string_view text) {
   return copy_if_plain<Word>(out + last, text.data() + last);
 }
 
-char* write_escape(char* out, utf::code_point character) {
-  if (character < 0x80) {
-    if (const auto at = json_escaped_characters.find(static_cast<char>(character));
-        at != std::string_view::npos) {
-      *out++ = '\\';
-      *out++ = json_escape_letters[at];
-      return out;
+char* write_unit(char* out, unsigned unit) {
+  static constexpr auto hex_pairs = [] {
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::array<std::array<char, 2>, 256> pairs{};
+    for (std::size_t byte = 0; byte < pairs.size(); ++byte)
+      pairs[byte] = {digits[byte >> 4], digits[byte & 15]};
+    return pairs;
+  }();
+  out = write_raw(write_raw(out, "\\u"), {hex_pairs[unit >> 8].data(), 2});
+  return write_raw(out, {hex_pairs[unit & 255].data(), 2});
+}
+
+char* write_ascii_escape(char* out, char character) {
+  const auto at = json_escaped_characters.find(character);
+  if (at == std::string_view::npos) return write_unit(out, static_cast<unsigned>(character));
+  return write_raw(write_raw(out, "\\"), {&json_escape_letters[at], 1});
+}
+
+// Writes a run of characters of two or three bytes, which are the letters of every living script
+// and halves of surrogate pairs. The general decoder takes several times as long over them.
+char* write_short_sequences(char* out, const char*& in, const char* end) {
+  const auto byte = [&](int at) { return unsigned{static_cast<std::uint8_t>(in[at])}; };
+  while (end - in >= 2 && (byte(1) & 0xC0) == 0x80) {
+    const unsigned first_two = (byte(0) & 0x1F) << 6 | (byte(1) & 0x3F);
+    if ((byte(0) & 0xF0) == 0xE0 && first_two >= 0x20 && end - in >= 3 &&
+        (byte(2) & 0xC0) == 0x80) {
+      out = write_unit(out, first_two << 6 | (byte(2) & 0x3F));
+      in += 3;
+    } else if ((byte(0) & 0xE0) == 0xC0 && first_two >= 0x80) {
+      out = write_unit(out, first_two);
+      in += 2;
+    } else {
+      break;
     }
-  }
-  std::array<char16_t, 2> units{};
-  const char16_t* end = utf::utf_traits<char16_t>::encode(character, units.data());
-  for (const char16_t* unit = units.data(); unit != end; ++unit) {
-    out = write_raw(out, "\\u");
-    for (int shift = 12; shift >= 0; shift -= 4) *out++ = "0123456789abcdef"[(*unit >> shift) & 15];
   }
   return out;
 }
 
-char* write_with_escapes(char* out, std::string_view text) {
+char* write_any_character(char* out, utf::code_point character) {
+  std::array<char16_t, 2> units{};
+  utf::utf_traits<char16_t>::encode(utf::is_valid_codepoint(character) ? character : 0xFFFD,
+                                    units.data());
+  out = write_unit(out, units[0]);
+  return units[1] == 0 ? out : write_unit(out, units[1]);
+}
+
+// Kept apart, so that plain text does not pay for saving its registers.
+[[gnu::noinline, gnu::flatten]] char* write_with_escapes(char* out, std::string_view text) {
   const char* const end = text.data() + text.size();
   for (const char* in = text.data(); in != end;) {
-    if (end - in >= 8 && copy_if_plain<std::uint64_t>(out, in)) {
+    if (static_cast<std::uint8_t>(*in) >= 0x80) {
+      const char* const start = in;
+      out = write_short_sequences(out, in, end);
+      if (in == start) out = write_any_character(out, utf::utf_traits<char>::decode(in, end));
+    } else if (end - in >= 8 && copy_if_plain<std::uint64_t>(out, in)) {
       in += 8;
       out += 8;
     } else if (copy_if_plain<std::uint8_t>(out, in)) {
       ++in;
       ++out;
-    } else if (const auto half = leading_surrogate({in, end})) {
-      in += surrogate_bytes;
-      out = write_escape(out, *half);
     } else {
-      const auto character = utf::utf_traits<char>::decode(in, end);
-      out = write_escape(out, utf::is_valid_codepoint(character) ? character : 0xFFFD);
+      out = write_ascii_escape(out, *in++);
     }
   }
   return out;
@@ -79,7 +106,7 @@ char* write_with_escapes(char* out, std::string_view text) {
 
 }  // namespace
 
-char* write_json_escaped(char* out, std::string_view text) {
+[[gnu::flatten]] char* write_json_escaped(char* out, std::string_view text) {
   const bool plain = text.size() >= 8   ? copy_all_if_plain<std::uint64_t>(out, text)
                      : text.size() >= 4 ? copy_all_if_plain<std::uint32_t>(out, text)
                      : text.size() >= 2 ? copy_all_if_plain<std::uint16_t>(out, text)

@@ -39,20 +39,19 @@ std::optional<utf::code_point> take_escape(std::string_view& text) {
   return json_escaped_characters[at];
 }
 
-}  // namespace
+constexpr std::size_t surrogate_bytes = 3;
 
-std::optional<char16_t> leading_surrogate(std::string_view text) {
-  if (text.size() < surrogate_bytes || text[0] != '\xED' || (text[1] & 0xE0) != 0xA0 ||
-      (text[2] & 0xC0) != 0x80) {
-    return std::nullopt;
-  }
-  return static_cast<char16_t>(0xD000 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F));
+bool starts_with_surrogate(std::string_view text) {
+  return text.size() >= surrogate_bytes && text[0] == '\xED' && (text[1] & 0xE0) == 0xA0 &&
+         (text[2] & 0xC0) == 0x80;
 }
+
+}  // namespace
 
 bool is_utf8_with_surrogates(std::string_view text) {
   std::size_t start = 0;
   for (auto at = text.find('\xED'); at != std::string_view::npos; at = text.find('\xED', at + 1)) {
-    if (!leading_surrogate(text.substr(at))) continue;
+    if (!starts_with_surrogate(text.substr(at))) continue;
     if (!is_utf8(text.substr(start, at - start))) return false;
     start = at + surrogate_bytes;
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,11 +7,6 @@
 // A String is UTF-16 to Azure's clients, and one that was cut to a length may end in half an emoji.
 // Such a half is held as the three bytes that UTF-8 would give it. Keys and names never have one.
 namespace lazulite {
-
-inline constexpr std::size_t surrogate_bytes = 3;
-
-// The half that `text` starts with.
-std::optional<char16_t> leading_surrogate(std::string_view text);
 
 bool is_utf8_with_surrogates(std::string_view text);
 

@@ -7,6 +7,8 @@
 #include <limits>
 #include <random>
 
+#include "odata/model/digits.h"
+#include "odata/model/double_text.h"
 #include "odata/model/encoding.h"
 #include "odata/model/json_text.h"
 #include "odata/model/text.h"
@@ -16,6 +18,7 @@ namespace lazulite {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
+static_assert(double_chars_max <= fixed_value_chars_max);
 
 constexpr std::array<std::string_view, 8> type_names{"Edm.String",   "Edm.Binary", "Edm.Boolean",
                                                      "Edm.Int32",    "Edm.Int64",  "Edm.Double",
@@ -66,6 +69,25 @@ std::optional<std::string> parse_binary(std::string_view text) {
   return base64_decode(joined);
 }
 
+// Faster than std::to_chars. It writes past the end of a short number.
+char* write_natural(char* out, std::uint64_t number) {
+  const auto digits = eight_digits(static_cast<std::uint32_t>(number % eight_places));
+  const int skipped = number >= eight_places ? 0 : std::min(leading_zeros(digits), 7);
+  if (number >= eight_places) out = write_natural(out, number / eight_places);
+  write_digits(out, digits >> (8 * skipped));
+  return out + 8 - skipped;
+}
+
+char* write_integer(char* out, std::int64_t number) {
+  const auto bits = static_cast<std::uint64_t>(number);
+  return number < 0 ? write_natural(write_raw(out, "-"), 0 - bits) : write_natural(out, bits);
+}
+
+// Kept apart, so that the other types do not pay for its string.
+[[gnu::noinline]] char* write_binary(char* out, std::string_view bytes) {
+  return write_raw(out, base64_encode(bytes));
+}
+
 char* write_guid(char* out, std::string_view bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
   for (std::size_t at = 0; at < 16; ++at) {
@@ -75,41 +97,6 @@ char* write_guid(char* out, std::string_view bytes) {
     *out++ = digits[byte & 15];
   }
   return out;
-}
-
-// Measurements are mostly decimals of a few places, which integer arithmetic prints exactly and
-// several times faster. Returns null for any other number.
-char* write_short_decimal(char* out, double number) {
-  constexpr std::uint32_t scale = 10'000'000;
-  const double magnitude = std::abs(number);
-  if (magnitude >= 1e8 || (magnitude < 1e-4 && magnitude != 0)) return nullptr;
-  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the next line verifies the result
-  const auto scaled = static_cast<std::int64_t>(magnitude * scale + 0.5);
-  if (static_cast<double>(scaled) / scale != magnitude) return nullptr;
-
-  if (number < 0) *out++ = '-';
-  char* point = std::to_chars(out, out + 9, static_cast<std::uint32_t>(scaled / scale)).ptr;
-  char* end =
-      std::to_chars(point, point + 8, scale + static_cast<std::uint32_t>(scaled % scale)).ptr;
-  *point = '.';
-  while (end > point + 2 && end[-1] == '0') --end;
-  return end;
-}
-
-// As .NET's round-trip format: 15 digits if they read back the same, else 17.
-char* write_double(char* out, double number) {
-  if (std::isnan(number)) return write_raw(out, "NaN");
-  if (std::isinf(number)) return write_raw(out, number > 0 ? "Infinity" : "-Infinity");
-  if (char* end = write_short_decimal(out, number)) return end;
-
-  char* const limit = out + fixed_value_chars_max;
-  char* end = std::to_chars(out, limit, number, std::chars_format::general, 15).ptr;
-  if (parse_number<double>({out, end}) != number) {
-    end = std::to_chars(out, limit, number, std::chars_format::general, 17).ptr;
-  }
-  std::replace(out, end, 'e', 'E');
-  const bool looks_integral = std::none_of(out, end, [](char c) { return c == '.' || c == 'E'; });
-  return looks_integral ? write_raw(end, ".0") : end;
 }
 
 }  // namespace
@@ -144,18 +131,18 @@ std::optional<std::string> parse_value(EdmType type, std::string_view text) {
   return std::nullopt;
 }
 
-char* write_value(char* out, Value value) {
+char* write_value(char* out, const Value& value) {
   switch (value.type) {
     case EdmType::string:
       return write_raw(out, value.bytes);
     case EdmType::binary:
-      return write_raw(out, base64_encode(value.bytes));
+      return write_binary(out, value.bytes);
     case EdmType::boolean:
       return value.bytes[0] != 0 ? write_raw(out, "true") : write_raw(out, "false");
     case EdmType::int32:
-      return std::to_chars(out, out + fixed_value_chars_max, value.as<std::int32_t>()).ptr;
+      return write_integer(out, value.as<std::int32_t>());
     case EdmType::int64:
-      return std::to_chars(out, out + fixed_value_chars_max, value.as<std::int64_t>()).ptr;
+      return write_integer(out, value.as<std::int64_t>());
     case EdmType::float64:
       return write_double(out, value.as<double>());
     case EdmType::datetime:

@@ -70,7 +70,7 @@ std::string format_value(Value value);
 inline constexpr std::size_t fixed_value_chars_max = 40;
 
 // format_value without an allocation. Returns the end.
-char* write_value(char* out, Value value);
+char* write_value(char* out, const Value& value);
 
 std::string random_guid();
 

@@ -37,7 +37,7 @@ void append_closed(std::string& out, std::size_t bytes_max, const WriteMembers& 
 }
 
 // Whether the JSON token alone tells the type.
-bool is_self_describing(Value value) {
+bool is_self_describing(const Value& value) {
   return value.type == EdmType::string || value.type == EdmType::boolean ||
          value.type == EdmType::int32 ||
          (value.type == EdmType::float64 && std::isfinite(value.as<double>()));
@@ -77,7 +77,8 @@ char* write_timestamp(char* out, std::string_view timestamp, bool annotate) {
   return write_raw(write_raw(write_raw(out, R"("Timestamp":")"), timestamp), "\",");
 }
 
-char* write_properties(char* out, PropertiesView properties, bool annotate) {
+// Inlined, a property stays in registers.
+[[gnu::flatten]] char* write_properties(char* out, PropertiesView properties, bool annotate) {
   for (std::size_t index = 0; index < properties.size(); ++index) {
     out = write_member(out, properties[index], annotate);
   }

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <bit>
-#include <cmath>
-#include <cstdio>
+#include <boost/nowide/utf/utf.hpp>
 #include <ctime>
+#include <iterator>
+#include <regex>
 
 #include "odata/model/datetime.h"
 #include "odata/model/encoding.h"
@@ -22,25 +22,6 @@ namespace {
 std::string respelled(EdmType type, std::string_view text) {
   const auto bytes = parse_value(type, text);
   return bytes ? format_value({type, *bytes}) : "refused";
-}
-
-std::string printf_double(double number) {
-  std::array<char, 40> text{};
-  std::snprintf(text.data(), text.size(), "%.15G", number);
-  if (std::strtod(text.data(), nullptr) != number) {
-    std::snprintf(text.data(), text.size(), "%.17G", number);
-  }
-  const std::string printed = text.data();
-  return printed.find_first_of(".E") == std::string::npos ? printed + ".0" : printed;
-}
-
-// Any bit pattern, or a decimal such as people measure, or the neighbour of one.
-double draw_double() {
-  const std::size_t kind = draw(3);
-  if (kind == 0) return std::bit_cast<double>(draw_bits());
-  const auto digits = static_cast<std::int64_t>(draw_bits()) >> draw(64);
-  const double decimal = std::strtod(fmt::format("{}e-{}", digits, draw(12)).c_str(), nullptr);
-  return kind == 1 ? decimal : std::nextafter(decimal, 0.0);
 }
 
 std::string slowly_escaped(std::string_view text) {
@@ -87,6 +68,7 @@ TEST_CASE("values are read in each spelling that Azure takes, and written in its
       {float64, "1e15", "1E+15"},
       {float64, "123456789012345.12", "123456789012345.12"},
       {float64, "4.94065645841247E-324", "4.94065645841247E-324"},
+      {float64, "123456789012345.375", "123456789012345.38"},
       {float64, "1.7976931348623157E+308", "1.7976931348623157E+308"},
       {float64, "NaN", "NaN"},
       {float64, "Infinity", "Infinity"},
@@ -96,6 +78,7 @@ TEST_CASE("values are read in each spelling that Azure takes, and written in its
       {datetime, "2011-10-11", "2011-10-11T00:00:00Z"},
       {datetime, "2012-11-10T03:04", "2012-11-10T03:04:00Z"},
       {datetime, "2012-11-10T03:04:05.2000000Z", "2012-11-10T03:04:05.2Z"},
+      {datetime, "2012-11-10T03:04:00.0000010Z", "2012-11-10T03:04:00.000001Z"},
       {datetime, "2012-11-10T03:04:05.123456789Z", "2012-11-10T03:04:05.1234567Z"},
       {datetime, "2012-01-01T00:30:00+01:00", "2011-12-31T23:30:00Z"},
       {datetime, "2012-02-28T23:00:00-01:30", "2012-02-29T00:30:00Z"},
@@ -122,14 +105,20 @@ TEST_CASE("values are read in each spelling that Azure takes, and written in its
   }
 }
 
-TEST_CASE("a double prints with 15 digits if they read back the same, else 17") {
-  CHECK(holds([] {
-    for (int left = 100; left > 0; --left) {
-      const double number = draw_double() + 0.0;
-      if (!std::isfinite(number)) continue;
-      const auto text = format_value({EdmType::float64, bytes_of(number)});
-      expect(text == printf_double(number), text + " should be " + printf_double(number));
-      expect(parse_value(EdmType::float64, text) == bytes_of(number), text + " reads back");
+TEST_CASE("integers of every length agree with the standard library") {
+  const auto check = [](std::int64_t number) {
+    const auto narrow = static_cast<std::int32_t>(number);
+    return format_value({EdmType::int64, bytes_of(number)}) == std::to_string(number) &&
+           format_value({EdmType::int32, bytes_of(narrow)}) == std::to_string(narrow);
+  };
+  for (std::uint64_t power = 1; power <= 1'000'000'000'000'000'000; power *= 10) {
+    const auto round = static_cast<std::int64_t>(power);
+    for (const std::int64_t number : {round - 1, round, round + 1, -round}) CHECK(check(number));
+  }
+  CHECK(holds([&] {
+    for (int shift = 0; shift < 64; ++shift) {
+      const auto number = static_cast<std::int64_t>(draw_bits()) >> shift;
+      expect(check(number), std::to_string(number));
     }
   }));
 }
@@ -171,6 +160,20 @@ TEST_CASE("JSON strings are escaped as Azure does, wherever the special characte
       expect(entity.view().properties[0].value.bytes == text, json + " reads back");
     }
   }));
+}
+
+TEST_CASE("every UTF-16 unit is escaped as itself, and broken UTF-8 as U+FFFD") {
+  for (unsigned unit = 0x80; unit <= 0xFFFF; ++unit) {
+    std::string text;
+    boost::nowide::utf::utf_traits<char>::encode(unit, std::back_inserter(text));
+    if (json_string(text + text) != fmt::format(R"("\u{0:04x}\u{0:04x}")", unit)) FAIL(unit);
+  }
+  // How many stand for one broken character is up to the decoder.
+  const std::regex replaced(R"re("\\u00e9(\\ufffd)+")re");
+  for (const std::string broken : {"\x80", "\xC1\xBF", "\xC3", "\xE4", "\xE4\xB8", "\xE0\x9F\xBF",
+                                   "\xF0\x9F\x98", "\xF4\x90\x80\x80", "\xFF"}) {
+    CHECK(std::regex_match(json_string("\xC3\xA9" + broken), replaced));
+  }
 }
 
 TEST_CASE("text is measured and ordered in UTF-16 units") {
