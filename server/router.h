@@ -6,6 +6,7 @@
 #include "server/control/control_api.h"
 #include "server/control/faults/faults.h"
 #include "server/control/insights/insights.h"
+#include "server/control/row_routes.h"
 #include "server/gate.h"
 #include "server/table/table_service.h"
 
@@ -41,6 +42,7 @@ class Router {
   Faults faults_;
   WorkerPool reporters_{2};  // so that one walk over many partitions holds up no other report
   Insights insights_{store_, control_, reporters_};
+  RowRoutes rows_{control_, store_};
   BranchRoutes branches_;
   TableService tables_;
 };

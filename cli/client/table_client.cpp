@@ -197,6 +197,10 @@ HttpReply TableClient::call(std::string_view method, std::string_view path_and_q
                       [&] { return send(method, path_and_query, body, content_type); });
 }
 
+HttpReply TableClient::post_until_answered(std::string_view path_and_query, std::string_view body) {
+  return with_retries(true, [&] { return send("POST", path_and_query, body, json_type); });
+}
+
 std::vector<std::string> TableClient::tables() {
   std::vector<std::string> names;
   query({"Tables"}, [&](std::string_view json) {
@@ -213,7 +217,7 @@ void TableClient::create_table(std::string_view table) {
   // Azure takes at least 40 seconds, and has no upper bound.
   for (bool is_first = true;; is_first = false) {
     try {
-      with_retries(true, [&] { return send("POST", "/Tables", body, json_type); });
+      post_until_answered("/Tables", body);
       return;
     } catch (const ServiceError& error) {
       if (error.code() == errors::table_exists.code) return;

@@ -51,6 +51,9 @@ class TableClient {
   HttpReply call(std::string_view method, std::string_view path_and_query,
                  std::string_view body = {}, std::string_view content_type = "application/json");
 
+  // A POST that is sent again even if it may have been carried out.
+  HttpReply post_until_answered(std::string_view path_and_query, std::string_view body);
+
   std::vector<std::string> tables();
 
   // Does nothing if the table exists. While one of that name is being deleted, it says so and

@@ -17,10 +17,13 @@ enum class OnConflict {
   merge,
 };
 
-// Writes entities of one partition, all or none, and returns how many it did not pass over. An
+// How a batch travels: as Azure's, with one partition, or as a row list of Lazulite's, with any.
+enum class Carrier { changeset, row_list };
+
+// Writes entities, all or none, and returns how many it did not pass over. An
 // insert that was carried out but not answered counts as written. Throws std::exception.
 std::size_t load_batch(TableClient& client, const std::string& table, OnConflict on_conflict,
-                       std::vector<Entity> entities);
+                       Carrier carrier, std::vector<Entity> entities);
 
 // What load_batch throws where it cannot tell whether the batch was written.
 struct UnknownOutcome : std::runtime_error {

@@ -8,6 +8,7 @@
 #include <thread>
 #include <utility>
 
+#include "cli/client/row_lists.h"
 #include "cli/terminal/progress.h"
 #include "cli/upload/ledger.h"
 #include "odata/model/limits.h"
@@ -20,6 +21,9 @@ namespace {
 // Enough to hide a distant service's latency, and to fill a near one's group commits.
 constexpr std::size_t workers_max = 16;
 constexpr std::size_t queued_batches_max = 2 * workers_max;
+// Enough to hide the cost of a request, while the queue stays small.
+constexpr std::size_t listed_rows_max = 250;
+static_assert(listed_rows_max <= row_list_rows_max);
 
 class Uploader {
  public:
@@ -28,11 +32,12 @@ class Uploader {
 
   void add(Entity entity) {
     const std::size_t bytes = batch_bytes(client_.endpoint(), entity);
-    if (!open_.empty() && (open_.size() == limits::batch_changes_max ||
-                           open_bytes_ + bytes > limits::body_bytes_max ||
-                           open_.front().partition_key != entity.partition_key)) {
-      submit();
+    // Asked only once a table proves to need more than one batch.
+    if (workers_.empty() && carrier_ == Carrier::changeset && !has_room_for(entity, bytes) &&
+        takes_row_lists(client_.endpoint(), job_.table)) {
+      carrier_ = Carrier::row_list;
     }
+    if (!has_room_for(entity, bytes)) submit();
     open_.push_back(std::move(entity));
     open_bytes_ += bytes;
   }
@@ -71,6 +76,14 @@ class Uploader {
   }
 
  private:
+  bool has_room_for(const Entity& entity, std::size_t bytes) const {
+    if (open_.empty()) return true;
+    if (open_bytes_ + bytes > limits::body_bytes_max) return false;
+    if (carrier_ == Carrier::row_list) return open_.size() < listed_rows_max;
+    return open_.size() < limits::batch_changes_max &&
+           open_.front().partition_key == entity.partition_key;
+  }
+
   // Empty when there is no more work.
   std::vector<Entity> take(std::uint64_t& number) {
     std::unique_lock lock(mutex_);
@@ -93,7 +106,8 @@ class Uploader {
       rows.first = describe_keys(batch.front().partition_key, batch.front().row_key);
       rows.last = describe_keys(batch.back().partition_key, batch.back().row_key);
       try {
-        const auto written = load_batch(client, job_.table, job_.on_conflict, std::move(batch));
+        const auto written =
+            load_batch(client, job_.table, job_.on_conflict, carrier_, std::move(batch));
         const std::lock_guard lock(mutex_);
         progress_.advance(rows.count);
         ledger_.note_done(rows, written);
@@ -107,6 +121,7 @@ class Uploader {
 
   const TableClient& client_;  // idle while there are workers
   const Upload& job_;
+  Carrier carrier_ = Carrier::changeset;  // settled before there are workers
   std::vector<Entity> open_;
   std::size_t open_bytes_ = 0;
   std::vector<std::thread> workers_;

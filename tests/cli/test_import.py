@@ -1,15 +1,24 @@
 """lazulite import."""
 
 import json
+from contextlib import closing
+from http.client import HTTPConnection
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from harness.commands import (AWKWARD, command, contents, error_of, fill, numbered, output_of, stored,
                           table_names, typed, write_lines)
 
 from harness.account import DEVELOPMENT
+from harness.control import add_fault
 from harness.server import run
 
 BOLT = {"PartitionKey": "bolt", "RowKey": "m8"}
+
+
+def import_with(sas, server, *args):
+    return run("import", *args, "--connection-string", f"TableEndpoint={server.endpoint};SharedAccessSignature={sas}")
 
 
 @pytest.mark.parametrize("name, prefix", [("Parts.csv", ""), ("Parts.typed.csv", "Edm.")])
@@ -43,7 +52,8 @@ def test_a_saved_reply_and_an_array_load_as_json_lines_do(server, client, tmp_pa
 
 def test_interleaved_partitions_travel_in_full_batches(server, tmp_path):
     rows = numbered(3000, partitions=30)
-    output_of(command(server, "import", write_lines(tmp_path / "mixed.jsonl", rows)))
+    fill(server, "mixed", [])
+    output_of(import_with(DEVELOPMENT.table_sas("mixed"), server, write_lines(tmp_path / "mixed.jsonl", rows)))
     assert stored(server, "mixed") == contents(rows)
     server.wait_for_output(r"(?s)(\$batch.*?){30}")
     assert server.output.count("$batch") == 30
@@ -59,24 +69,72 @@ def test_large_rows_keep_within_the_size_of_a_batch(server, tmp_path):
     ("skip", {"Old": 1, "Number": -1}, "249 rows (1 already there)"),
     ("replace", {"Number": 120}, "250 rows"),
     ("merge", {"Old": 1, "Number": 120}, "250 rows")])
-def test_on_conflict(server, tmp_path, policy, properties, summary):
+@pytest.mark.parametrize("sas", [DEVELOPMENT.account_sas(), DEVELOPMENT.table_sas("rows")], ids=["row-lists", "batches"])
+def test_on_conflict(server, tmp_path, sas, policy, properties, summary):
     rows = numbered(250)
     fill(server, "rows", [rows[120] | {"Old": 1, "Number": -1}])
-    result = command(server, "import", write_lines(tmp_path / "rows.jsonl", rows), "--on-conflict", policy)
+    result = import_with(sas, server, write_lines(tmp_path / "rows.jsonl", rows), "--on-conflict", policy)
     assert output_of(result) == f"rows: imported {summary}\n"
     rows[120] |= properties
     assert stored(server, "rows") == contents(rows)
 
 
-def test_a_conflict_stops_the_run_which_says_what_it_wrote(server, tmp_path):
-    rows = numbered(250)
-    old = rows[220] | {"Number": -1}
+@pytest.mark.parametrize("sas, written", [(DEVELOPMENT.account_sas(), 500), (DEVELOPMENT.table_sas("rows"), 600)],
+                         ids=["row-lists", "batches"])
+def test_a_conflict_stops_the_run_which_says_what_it_wrote(server, tmp_path, sas, written):
+    rows = numbered(650)
+    old = rows[620] | {"Number": -1}
     fill(server, "rows", [old])
-    message = error_of(command(server, "import", write_lines(tmp_path / "rows.jsonl", rows)))
-    assert "RowKey '0000220' already exists" in message
+    message = error_of(import_with(sas, server, write_lines(tmp_path / "rows.jsonl", rows)))
+    assert "RowKey '0000620' already exists" in message
     assert message.endswith(
-        "Wrote 200 rows: in key order, all up to (PartitionKey 'p0000', RowKey '0000199')\n")
-    assert stored(server, "rows") == contents([*rows[:200], old])
+        f"Wrote {written} rows: in key order, all up to (PartitionKey 'p0000', RowKey '0000{written - 1}')\n")
+    assert stored(server, "rows") == contents([*rows[:written], old])
+
+
+@pytest.mark.parametrize("sas, has_fault, batches", [
+    (DEVELOPMENT.account_sas(), False, 0),
+    (DEVELOPMENT.account_sas(), True, 300),
+    (DEVELOPMENT.account_sas(sp="a"), False, 300),
+    (DEVELOPMENT.table_sas("rows"), False, 300),
+], ids=["full", "fault-rule", "add-only", "table"])
+def test_small_partitions_share_requests_where_they_may(server, client, tmp_path, sas, has_fault, batches):
+    rows = numbered(300, partitions=300)
+    fill(server, "rows", [])
+    if has_fault:
+        add_fault(client, "short-pages")
+    output_of(import_with(sas, server, write_lines(tmp_path / "rows.jsonl", rows)))
+    assert stored(server, "rows") == contents(rows)
+    server.stop()
+    assert server.output.count("/$batch") == batches
+
+
+def test_a_row_list_whose_reply_is_lost_meets_no_conflict_with_itself(server, tmp_path):
+    rows = numbered(200, partitions=200)
+    lost = []
+
+    class Relay(BaseHTTPRequestHandler):
+        def relay(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            with closing(HTTPConnection("127.0.0.1", server.port)) as connection:
+                connection.request(self.command, self.path, body, dict(self.headers))
+                reply = connection.getresponse()
+                if "mode=insert" in self.path and not lost:
+                    lost.append(reply.status)
+                    return
+                self.send_response(reply.status)
+                self.end_headers()
+                self.wfile.write(reply.read())
+
+        do_GET = do_POST = relay
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Relay) as relay:
+        Thread(target=relay.serve_forever, daemon=True).start()
+        result = run("import", write_lines(tmp_path / "rows.jsonl", rows), "--connection-string",
+                     server.connection_string.replace(f":{server.port}", f":{relay.server_port}"))
+        relay.shutdown()
+    assert (output_of(result), lost) == ("rows: imported 200 rows\n", [204])
+    assert stored(server, "rows") == contents(rows)
 
 
 def test_nothing_is_written_unless_every_file_is_sound(server, tmp_path):
@@ -112,8 +170,7 @@ def test_mistakes_on_the_command_line_are_named(server, tmp_path, args, cause):
 
 
 def test_a_table_sas_is_enough_for_a_table_that_exists(server, table, tmp_path):
-    connection = f"TableEndpoint={server.endpoint};SharedAccessSignature={DEVELOPMENT.table_sas(table, sp='a')}"
-    output_of(run("import", write_lines(tmp_path / f"{table}.jsonl", [BOLT]), "--connection-string", connection))
+    output_of(import_with(DEVELOPMENT.table_sas(table, sp="a"), server, write_lines(tmp_path / f"{table}.jsonl", [BOLT])))
     assert stored(server, table) == contents([BOLT])
 
 
