@@ -43,8 +43,8 @@ std::string_view Input::next_piece() {
   if (rest_.empty() && std::feof(file_.get()) == 0) refill();
   if (rest_.empty()) return {};
   if (last_ == '\n' || (last_ == '\r' && rest_.front() != '\n')) ++line_;
-  const std::size_t content =
-      std::ranges::find_if(rest_, [](char c) { return is_line_break(c); }) - rest_.begin();
+  const auto before_feed = rest_.substr(0, rest_.find('\n'));
+  const std::size_t content = std::min(before_feed.find('\r'), before_feed.size());
   const auto piece = rest_.substr(0, content + (rest_.substr(content, 2) == "\r\n" ? 2 : 1));
   rest_.remove_prefix(piece.size());
   last_ = piece.back();
