@@ -125,9 +125,10 @@ std::vector<IndexState> Indexer::list(const Reader& reader, const std::string& a
     for (const Index& index : indexes_of(reader.snapshot(), layer))
       sizes[index.property] += index.bytes() + summary_of_tail(reader.snapshot(), index).bytes;
   }
-  if (const auto missing = missing_indexes(reader, table); !missing.empty()) {
-    post(account, table, "missing",
-         [=, this](const Reader& now, const Table& same) { ensure(now, account, same, missing); });
+  if (!missing_indexes(reader, table).empty()) {
+    post(account, table, "missing", [this, account](const Reader& now, const Table& same) {
+      return starting(now, account, same, missing_indexes(now, same));
+    });
   }
   StackIndexes indexes(reader.snapshot(), stack);
   std::vector<IndexState> states;
@@ -148,15 +149,19 @@ std::vector<IndexState> Indexer::list(const Reader& reader, const std::string& a
 void Indexer::note_scan(const std::string& account, const Table& table, const Plan& plan,
                         const ScanCounts& counts, const IndexUse& use) {
   if (use.is_damaged) {
-    return post(account, table, "damage", [this](const Reader&, const Table& same) {
-      store_.write([&](Transaction& transaction) { remove_index(transaction, same.id, {}); });
+    return post(account, table, "damage", [](const Reader&, const Table& same) {
+      return [id = same.id](Transaction& transaction) { remove_index(transaction, id, {}); };
     });
   }
   if (use.has_gap || (!use.properties.empty() &&
                       use.last_on_record + use_recorded_every < options_.wall_clock())) {
     post(account, table, "use of " + use.properties.front(),
-         [this, account, properties = use.properties](const Reader& now, const Table& same) {
-           ensure(now, account, same, properties);
+         [this, account, used = use.properties](const Reader& now, const Table& same) mutable {
+           const std::size_t depth = stack_of(now.snapshot(), same.id).size();
+           std::erase_if(used, [&](const std::string& property) {
+             return layers_lacking(now.snapshot(), same.id, property).size() == depth;  // dropped
+           });
+           return starting(now, account, same, std::move(used));
          });
   }
   if (counts.rows_read >= costly_rows_min &&
@@ -185,10 +190,11 @@ void Indexer::charge(const std::string& account, const Table& table, const Plan&
          auto properties = missing_indexes(now, same);
          if (properties.empty() && options_.indexes_automatically)
            properties = indexes_earned(now, same, scans);
-         if (properties.empty()) return;
-         ensure(now, account, same, properties);
-         const std::lock_guard charges_lock(mutex_);
-         charges_.erase(topic);
+         if (!properties.empty()) {
+           const std::lock_guard charges_lock(mutex_);
+           charges_.erase(topic);
+         }
+         return starting(now, account, same, std::move(properties));
        });
 }
 
@@ -202,24 +208,25 @@ void Indexer::post(const std::string& account, const Table& table, const std::st
   wake();
 }
 
-void Indexer::ensure(const Reader& reader, const std::string& account, const Table& table,
-                     const std::vector<std::string>& properties) {
-  if (!may_build()) return;
+IndexStep Indexer::starting(const Reader& reader, const std::string& account, const Table& table,
+                            std::vector<std::string> properties) const {
+  if (properties.empty() || !may_build()) return nullptr;
   const bool is_crowded =
       std::ranges::any_of(stack_of(reader.snapshot(), table.id), [&](Serial layer) {
         return indexes_of(reader.snapshot(), layer).size() + properties.size() >
                indexes_per_table_max;
       });
-  const KeptIndexes kept = is_crowded ? kept_indexes(reader.snapshot()) : KeptIndexes();
-  const DateTime time = options_.wall_clock();
-  store_.write([&](Transaction& transaction) {
-    const Table current = require_table(transaction, account, table.name);
-    for (const std::string& property : properties) {
-      const bool was_asked_for = has(current.indexes, property);
-      start_index(transaction, current.id, property, time,
-                  was_asked_for ? DateTime::max() : time - idle_before_replaced, kept);
-    }
-  });
+  return
+      [account, name = table.name, properties = std::move(properties), time = options_.wall_clock(),
+       kept =
+           is_crowded ? kept_indexes(reader.snapshot()) : KeptIndexes()](Transaction& transaction) {
+        const Table current = require_table(transaction, account, name);
+        for (const std::string& property : properties) {
+          const bool was_asked_for = has(current.indexes, property);
+          start_index(transaction, current.id, property, time,
+                      was_asked_for ? DateTime::max() : time - idle_before_replaced, kept);
+        }
+      };
 }
 
 void Indexer::run() {
@@ -251,8 +258,11 @@ void Indexer::run_errands() {
   lock.unlock();
   for (const auto& [key, errand] : errands) {
     try {
-      const Reader reader = store_.read();
-      errand(reader, require_table(reader, std::get<0>(key), std::get<1>(key)));
+      std::optional<Reader> reader = store_.read();
+      const IndexStep step =
+          errand(*reader, require_table(*reader, std::get<0>(key), std::get<1>(key)));
+      reader.reset();
+      if (step) store_.write(step);
     } catch (const std::exception&) {
       // The table has gone, or has no room for another index. Its queries scan.
     }

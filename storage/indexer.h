@@ -9,6 +9,7 @@
 
 #include "platform/thread.h"
 #include "storage/index/advisor.h"
+#include "storage/index/steps.h"
 #include "storage/store_options.h"
 
 namespace lazulite {
@@ -49,7 +50,9 @@ class Indexer {
 
  private:
   using Clock = std::chrono::steady_clock;
-  using Errand = std::function<void(const Reader&, const Table&)>;
+  // Gives what to change, if anything. No snapshot is held while that waits for the writer, as a
+  // map that has to grow waits for every snapshot.
+  using Errand = std::function<IndexStep(const Reader&, const Table&)>;
   // What the scans of one table by one set of properties have read.
   struct Charge {
     std::size_t bytes = 0;
@@ -64,8 +67,8 @@ class Indexer {
   void run_errands();
   Clock::time_point take_steps();
   void drop_lapsed();
-  void ensure(const Reader& reader, const std::string& account, const Table& table,
-              const std::vector<std::string>& properties);
+  IndexStep starting(const Reader& reader, const std::string& account, const Table& table,
+                     std::vector<std::string> properties) const;
   bool has_disk_room() const;
   bool may_build() const { return Clock::now() >= no_builds_before_.load() && has_disk_room(); }
 

@@ -89,14 +89,18 @@ ScanResult Reader::scan(TableId table, const Plan& plan, ScanLimits limits,
 }
 
 void Reader::for_each_partition(
-    TableId table, const std::function<void(std::string_view, PartitionSize)>& visit) const {
+    TableId table, const std::function<bool(std::string_view, PartitionSize)>& visit) const {
   StackCursor cursor(snapshot(), layers_of(stack_of(snapshot(), table)));
   for (bool found =
            cursor.seek(key_in(partition_space, ""), key_in(partition_space, after_all_keys));
        found; found = cursor.next()) {
-    if (const auto size = cursor.value(); !size.empty())
-      visit(cursor.key().substr(1), decode_partition_size(size));
+    const auto size = cursor.value();
+    if (!size.empty() && !visit(cursor.key().substr(1), decode_partition_size(size))) return;
   }
+}
+
+PartitionSize Reader::partition_size(TableId table, std::string_view partition_key) const {
+  return size_of_partition(snapshot(), stack_of(snapshot(), table), partition_key);
 }
 
 }  // namespace lazulite

@@ -51,9 +51,11 @@ class Reader {
   // type decides.
   ScanResult scan(TableId table, const Plan& plan, ScanLimits limits, const TakeRow& take) const;
 
-  // In UTF-8 order of their keys. Costs the number of partitions, not of rows.
+  // In UTF-8 order of their keys, while `visit` returns true. Costs the number of partitions, not
+  // of rows.
   void for_each_partition(TableId table,
-                          const std::function<void(std::string_view, PartitionSize)>& visit) const;
+                          const std::function<bool(std::string_view, PartitionSize)>& visit) const;
+  PartitionSize partition_size(TableId table, std::string_view partition_key) const;
 
   // For this room's own use.
   const Snapshot& snapshot() const { return *snapshot_; }

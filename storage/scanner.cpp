@@ -24,6 +24,8 @@ Scanner::Scanner(Snapshot& snapshot, TableId table, const Plan& plan, ScanLimits
       take_(take),
       may_wait_(snapshot.tree.may_wait),
       comparisons_(plan.residual.count_comparisons()),
+      needs_keys_(plan.residual.mentions(Comparison::Field::partition_key) ||
+                  plan.residual.mentions(Comparison::Field::row_key)),
       is_full_(limits.rows == 0),
       minds_doubt_(!plan.residual.has_mismatch()),
       candidates_wanted_(std::min(limits.rows, candidates_max) + 1) {}
@@ -130,7 +132,6 @@ Scanner::Place Scanner::read(const KeyRanges& ranges, std::size_t work_max) {
 // Says whether it has reached the end of the cursor's range.
 bool Scanner::read_rows() {
   const Filter& filter = plan_.residual;
-  const std::size_t row_work = 1 + comparisons_ / comparisons_per_work;
   const bool takes_all = filter.is_always_true();
   do {
     if (counts_.work >= pause_work_) return false;
@@ -148,19 +149,40 @@ bool Scanner::read_rows() {
     const bool warns = truth.is_doubtful && minds_doubt_;
     has_ended_ = is_full_ && (truth.holds || warns);
     if (has_ended_) return false;
-    const std::size_t bytes = record->size() + key.size();
-    ++counts_.rows_read;
-    counts_.bytes_read += bytes;
-    counts_.work += row_work + bytes / bytes_per_work;
+    count_row(counts_, key.size() + record->size());
     if (warns) {
       filter.note_mismatches(entity);
       minds_doubt_ = false;
       // An index need not propose such rows any longer.
       if (!index_use_.properties.empty()) pause_work_ = 0;
     }
-    if (truth.holds) take(key, entity);
+    if (truth.holds) {
+      take(key, entity);
+    } else if (!needs_keys_) {
+      skim();
+    }
   } while (cursor_.next());
   return true;
+}
+
+void Scanner::count_row(ScanCounts& counts, std::size_t bytes) const {
+  ++counts.rows_read;
+  counts.bytes_read += bytes;
+  counts.work += 1 + comparisons_ / comparisons_per_work + bytes / bytes_per_work;
+}
+
+// Most rows of a long scan fail the filter, and need nothing of the cursor but their bytes.
+void Scanner::skim() {
+  const Filter& filter = plan_.residual;
+  ScanCounts counts = counts_;
+  cursor_.skim([&](std::size_t key_bytes, std::string_view record) {
+    if (record.empty() || counts.work >= pause_work_) return false;
+    const Truth truth = filter.judge(RecordReader::without_keys(record));
+    if (truth.holds || (truth.is_doubtful && minds_doubt_)) return false;
+    count_row(counts, key_bytes - key_head_bytes + record.size());
+    return true;
+  });
+  counts_ = counts;
 }
 
 std::optional<std::string_view> Scanner::value_if_sound() {

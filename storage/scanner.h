@@ -26,6 +26,8 @@ class Scanner {
   Place look_up(StackIndexes& indexes, const KeyRanges& ranges);
   Place read(const KeyRanges& ranges, std::size_t work_max);
   bool read_rows();
+  void count_row(ScanCounts& counts, std::size_t bytes) const;
+  void skim();
   std::optional<std::string_view> value_if_sound();
   void take(std::string_view key, const EntityView& entity);
   bool has_ended() const { return has_ended_ || counts_.work >= limits_.work; }
@@ -40,6 +42,7 @@ class Scanner {
   const TakeRow& take_;
   const bool may_wait_;
   const std::size_t comparisons_;
+  const bool needs_keys_;
 
   ScanCounts counts_;
   IndexUse index_use_;

@@ -43,7 +43,8 @@ Order compare_as(std::string_view stored, std::string_view literal) {
 }
 
 // Takes the values' parts one by one, which keeps them in registers on a scan's hottest path.
-bool satisfies(EdmType type, std::string_view stored, std::string_view literal, Operator op) {
+[[gnu::always_inline]] inline bool satisfies(EdmType type, std::string_view stored,
+                                             std::string_view literal, Operator op) {
   if (type == EdmType::float64) return accepts(op, compare_as<double>(stored, literal));
   if (type == EdmType::int32) return accepts(op, compare_as<std::int32_t>(stored, literal));
   if (type == EdmType::int64 || type == EdmType::datetime)
@@ -51,17 +52,39 @@ bool satisfies(EdmType type, std::string_view stored, std::string_view literal, 
   return accepts(op, compare_bytes(type, stored, literal, op));
 }
 
+// A value that cannot be compared acts as the smaller.
+[[gnu::noinline]] Truth truth_across_types(const Comparison& comparison, EdmType type,
+                                           std::string_view stored) {
+  Truth truth{accepts(comparison.op, Order::less), true};
+  widen(comparison, type, [&](std::string_view literal) {
+    truth = {satisfies(type, stored, literal, comparison.op)};
+  });
+  return truth;
+}
+
 Truth truth_of(const Comparison& comparison, const EntityView& entity) {
   const auto stored = value_in(entity, comparison.field, comparison.name, comparison.hint);
   // An absent property satisfies nothing, not even `ne`.
   if (!stored) return {};
   const auto [type, bytes] = *stored;
-  if (type == comparison.type) return {satisfies(type, bytes, comparison.literal, comparison.op)};
-  // A value that cannot be compared acts as the smaller.
-  Truth truth{accepts(comparison.op, Order::less), true};
-  widen(comparison, type, [&, type = type, bytes = bytes](std::string_view literal) {
-    truth = {satisfies(type, bytes, literal, comparison.op)};
-  });
+  if (type != comparison.type) return truth_across_types(comparison, type, bytes);
+  return {satisfies(type, bytes, comparison.literal, comparison.op)};
+}
+
+// Doubt does not depend on the order of the operands, so an index finds the same as a scan.
+[[gnu::noinline]] Truth truth_of_operands(const Filter& filter, const EntityView& entity) {
+  if (filter.kind == Filter::Kind::negation) {
+    const Truth negated = filter.operands.front().judge(entity);
+    return {!negated.holds, negated.is_doubtful};
+  }
+  const bool decisive = filter.kind == Filter::Kind::any_of;
+  Truth truth{!decisive};
+  for (const Filter& operand : filter.operands) {
+    const Truth own = operand.judge(entity);
+    if (own.holds == decisive && !own.is_doubtful) return own;
+    if (own.holds == decisive) truth.holds = decisive;
+    truth.is_doubtful |= own.is_doubtful;
+  }
   return truth;
 }
 
@@ -100,22 +123,8 @@ Comparison::Field field_named(std::string_view name) {
   return name == "Timestamp" ? timestamp : custom;
 }
 
-// Doubt does not depend on the order of the operands, so an index finds the same as a scan.
 Truth Filter::judge(const EntityView& entity) const {
-  if (kind == Kind::comparison) return truth_of(comparison, entity);
-  if (kind == Kind::negation) {
-    const Truth negated = operands.front().judge(entity);
-    return {!negated.holds, negated.is_doubtful};
-  }
-  const bool decisive = kind == Kind::any_of;
-  Truth truth{!decisive};
-  for (const Filter& operand : operands) {
-    const Truth own = operand.judge(entity);
-    if (own.holds == decisive && !own.is_doubtful) return own;
-    if (own.holds == decisive) truth.holds = decisive;
-    truth.is_doubtful |= own.is_doubtful;
-  }
-  return truth;
+  return kind == Kind::comparison ? truth_of(comparison, entity) : truth_of_operands(*this, entity);
 }
 
 void Filter::note_mismatches(const EntityView& entity) const {
@@ -128,6 +137,12 @@ void Filter::note_mismatches(const EntityView& entity) const {
 
 bool Filter::has_mismatch() const {
   return comparison.mismatch || std::ranges::any_of(operands, &Filter::has_mismatch);
+}
+
+bool Filter::mentions(Comparison::Field field) const {
+  if (kind == Kind::comparison) return comparison.field == field;
+  return std::ranges::any_of(operands,
+                             [&](const Filter& operand) { return operand.mentions(field); });
 }
 
 std::size_t Filter::count_comparisons() const {

@@ -41,8 +41,10 @@ struct Comparison {
 
 Comparison::Field field_named(std::string_view name);
 // Of a key, the Timestamp or a property. `hint` is for PropertiesView::locate.
-inline std::optional<Value> value_in(const EntityView& entity, Comparison::Field field,
-                                     std::string_view name, std::size_t& hint) {
+[[gnu::always_inline]] inline std::optional<Value> value_in(const EntityView& entity,
+                                                            Comparison::Field field,
+                                                            std::string_view name,
+                                                            std::size_t& hint) {
   using enum Comparison::Field;
   if (field == custom) {
     if (!entity.properties.locate(name, hint)) return std::nullopt;
@@ -73,6 +75,7 @@ struct Filter {
   bool has_mismatch() const;
   bool is_always_true() const { return kind == Kind::all_of && operands.empty(); }
   std::size_t count_comparisons() const;
+  bool mentions(Comparison::Field field) const;
 };
 
 // `text` is valid UTF-8; a blank one matches everything. Throws ApiError, whose detail starts with

@@ -42,6 +42,13 @@ std::string_view plan_class_name(PlanClass plan_class) {
   return names[static_cast<std::size_t>(plan_class)];
 }
 
+bool has_key_alternatives(const Filter& filter) {
+  if (filter.kind == Filter::Kind::all_of)
+    return std::ranges::any_of(filter.operands, has_key_alternatives);
+  return filter.kind != Filter::Kind::comparison &&
+         (filter.mentions(Field::partition_key) || filter.mentions(Field::row_key));
+}
+
 std::optional<std::string_view> pinned_partition(const Filter& filter) {
   if (filter.kind == Filter::Kind::negation) return std::nullopt;
   if (filter.kind == Filter::Kind::comparison) {

@@ -16,6 +16,9 @@ PlanClass classify(const Filter& filter);
 // "point", "row-range", "partition-scan" or "table-scan".
 std::string_view plan_class_name(PlanClass plan_class);
 
+// Whether it tests keys under an `or` or a `not`, which narrows our plan and not Azure's.
+bool has_key_alternatives(const Filter& filter);
+
 // The one PartitionKey that the filter's `eq` comparisons allow, as a view into it.
 std::optional<std::string_view> pinned_partition(const Filter& filter);
 

@@ -14,6 +14,9 @@ struct Budget {
 constexpr Budget brief_budget{2500, 1 << 20};
 constexpr Budget page_budget{page_rows_read_max, 4 << 20};
 
+// An estimate must not cost much more than the query does.
+constexpr std::size_t partitions_counted_max = 500;
+
 class EntityScan final : public Scan {
  public:
   EntityScan(const Call& call, const operations::QueryEntities& query, std::size_t rows,
@@ -39,17 +42,38 @@ class EntityScan final : public Scan {
 
   Outcome finish() override {
     if (!table_) return {EntityFailure{0, no_such_table(call_.operation.table)}};
+    const std::size_t rows_passed_over = rows_that_alternatives_span();
     indexer_.note_scan(call_.account(), *table_, plan_, counts_, index_use_);
     return {.what = outcomes::EntityPage{list_->finish(), std::move(next_)},
             .plan_class = query_.plan_class,
             .rows_read = counts_.rows_read,
-            .azure_rows_read = rows_spanned_,
+            .azure_rows_read = std::max(rows_spanned_, rows_passed_over),
             .rows_returned = counts_.rows_returned,
             .indexes = std::move(index_use_.properties),
             .warning = find_type_mismatch(plan_.residual)};
   }
 
  private:
+  // Azure reads the whole partition or table for those. That is known only of a query that is
+  // answered in one page.
+  std::size_t rows_that_alternatives_span() {
+    const Filter& filter = query_.options.filter;
+    if (query_.plan_class < PlanClass::partition_scan || !has_key_alternatives(filter) ||
+        query_.next || next_ || counts_.rows_returned == rows_ || call_.grant.range)
+      return 0;
+    reader_.wait_for_disk(true);
+    if (const auto partition = pinned_partition(filter))
+      return static_cast<std::size_t>(reader_.partition_size(table_->id, *partition).rows);
+    if (query_.plan_class != PlanClass::table_scan) return 0;
+    std::size_t rows = 0;
+    std::size_t partitions = 0;
+    reader_.for_each_partition(table_->id, [&](std::string_view, PartitionSize size) {
+      rows += static_cast<std::size_t>(size.rows);
+      return ++partitions < partitions_counted_max;
+    });
+    return rows;
+  }
+
   Progress advance(Budget budget, bool may_wait) {
     if (!table_) return Progress::complete;
     reader_.wait_for_disk(may_wait);

@@ -60,7 +60,7 @@ struct Outcome {
   What what;
   std::optional<PlanClass> plan_class;  // of a read of entities
   std::size_t rows_read = 0;
-  std::size_t azure_rows_read = 0;  // the same, or an estimate if an index has spared us some
+  std::size_t azure_rows_read = 0;  // the same, or an estimate where we have read less
   std::size_t rows_returned = 0;
   std::vector<std::string> indexes;  // their properties
   std::optional<std::string> warning;

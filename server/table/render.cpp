@@ -162,10 +162,9 @@ Response render(const Call& call, Outcome outcome) {
   if (outcome.plan_class && has_read) {
     response->add_header("x-lazulite-plan", plan_class_name(*outcome.plan_class));
     response->add_header("x-lazulite-rows-read", std::to_string(outcome.rows_read));
-    if (!outcome.indexes.empty()) {
+    response->add_header("x-lazulite-azure-rows-read", std::to_string(outcome.azure_rows_read));
+    if (!outcome.indexes.empty())
       response->add_header("x-lazulite-index", index_header(outcome.indexes));
-      response->add_header("x-lazulite-azure-rows-read", std::to_string(outcome.azure_rows_read));
-    }
   }
   if (outcome.warning && has_read) response->set_warning(*outcome.warning);
   return envelope.seal(std::move(*response));

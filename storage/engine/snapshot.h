@@ -50,6 +50,16 @@ class SnapshotCursor {
   std::string_view key() const { return change_ != nullptr ? changed_key_ : tree_key(); }
   std::string_view value() { return is_blocks_alone_ ? blocks_.value() : other_value(); }
 
+  // As BlockCursor's, and only up to the next key in a memtable.
+  template <typename Passes>
+  void skim(std::optional<std::string_view> bound, const Passes& passes) {
+    if (change_ != nullptr || format_1_) return;
+    for (const Memtable::Node* node : nodes_) {
+      if (node != nullptr && (!bound || node->key() < *bound)) bound = node->key();
+    }
+    blocks_.skim(bound, passes);
+  }
+
  private:
   std::string_view tree_key() const { return format_1_ ? format_1_->key() : blocks_.key(); }
   std::string_view other_value();

@@ -1,7 +1,6 @@
 #include "storage/index/stack_indexes.h"
 
 #include "storage/index/entry_cursor.h"
-#include "storage/layers/catalog_rows.h"
 #include "storage/layers/stack_cursor.h"
 
 namespace lazulite {
@@ -81,13 +80,8 @@ std::size_t StackIndexes::rows_in(const KeyRanges& ranges) {
 }
 
 std::int64_t StackIndexes::rows_in(const KeyRange& range) {
-  if (const auto partition_key = whole_partition(range)) {
-    std::string buffer;
-    const auto size =
-        find_in_stack(snapshot_, layers_of(stack_), key_in(partition_space, *partition_key), buffer)
-            .value_or("");
-    return size.empty() ? 0 : decode_partition_size(size).rows;
-  }
+  if (const auto partition_key = whole_partition(range))
+    return size_of_partition(snapshot_, stack_, *partition_key).rows;
   std::int64_t rows = 0;
   for (const Indexes& indexes : layers_) {
     const auto built =

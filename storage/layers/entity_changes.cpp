@@ -58,9 +58,7 @@ void grow_partition(const Snapshot& snapshot, const Stack& stack, LayerWriter& t
                     std::string_view partition_key, PartitionSize growth) {
   if (growth.rows == 0 && growth.billed_bytes == 0) return;
   const std::string key = key_in(partition_space, partition_key);
-  std::string buffer;
-  const auto stored = find_in_stack(snapshot, layers_of(stack), key, buffer).value_or("");
-  PartitionSize size = stored.empty() ? PartitionSize{} : decode_partition_size(stored);
+  PartitionSize size = size_of_partition(snapshot, stack, partition_key);
   size.rows += growth.rows;
   size.billed_bytes += growth.billed_bytes;
   if (size.rows == 0) return remove(snapshot, stack, top, key);

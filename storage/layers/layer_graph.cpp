@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "storage/index/tail_writer.h"
+#include "storage/layers/stack_cursor.h"
 
 namespace lazulite {
 
@@ -25,6 +26,15 @@ Stack stack_of(const Snapshot& snapshot, Serial top) {
     top = layer.parent;
   }
   return stack;
+}
+
+PartitionSize size_of_partition(const Snapshot& snapshot, const Stack& stack,
+                                std::string_view partition_key) {
+  std::string buffer;
+  const auto stored =
+      find_in_stack(snapshot, layers_of(stack), key_in(partition_space, partition_key), buffer)
+          .value_or("");
+  return stored.empty() ? PartitionSize{} : decode_partition_size(stored);
 }
 
 void LayerGraph::put(Serial id, const Layer& layer) {

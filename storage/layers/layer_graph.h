@@ -27,6 +27,8 @@ std::optional<Layer> find_layer(const Snapshot& snapshot, Serial id);
 // These throw Damage if a layer is missing.
 Layer get_layer(const Snapshot& snapshot, Serial id);
 Stack stack_of(const Snapshot& snapshot, Serial top);
+PartitionSize size_of_partition(const Snapshot& snapshot, const Stack& stack,
+                                std::string_view partition_key);
 
 class LayerGraph {
  public:

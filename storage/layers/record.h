@@ -21,12 +21,17 @@ class RecordReader {
     const auto header = load<Header>(record.data());
     if ((header & has_ranked_bytes) != 0) key = unranked(key);
     const std::size_t split = header & partition_key_bytes;
-    const std::size_t body =
-        sizeof header + sizeof(DateTime) * ((header & has_creation) != 0 ? 2 : 1);
-    return {{key.data(), split},
-            {key.data() + split + 1, key.size() - split - 1},
-            load<DateTime>(record.data() + sizeof header),
-            PropertiesView({record.data() + body, record.size() - body})};
+    EntityView entity = without_keys(record);
+    entity.partition_key = {key.data(), split};
+    entity.row_key = {key.data() + split + 1, key.size() - split - 1};
+    return entity;
+  }
+
+  static EntityView without_keys(std::string_view record) {
+    const bool has_two_times = (load<Header>(record.data()) & has_creation) != 0;
+    const std::size_t body = sizeof(Header) + sizeof(DateTime) * (has_two_times ? 2 : 1);
+    return {.timestamp = load<DateTime>(record.data() + sizeof(Header)),
+            .properties = PropertiesView({record.data() + body, record.size() - body})};
   }
 
   // Rows are in this order of creation, whatever has changed them since.

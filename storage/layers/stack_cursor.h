@@ -51,6 +51,15 @@ class StackCursor {
 
   std::string_view key() const { return current_->key(); }
   std::string_view value() { return current_->cursor.value(); }
+  // As BlockCursor's, and only up to the next key of another layer.
+  template <typename Passes>
+  void skim(const Passes& passes) {
+    if (runner_up_ == nullptr) return current_->cursor.skim(std::nullopt, passes);
+    if (is_tied_) return;
+    bound_.assign(current_->layer.bytes()).append(runner_up_->key());
+    current_->cursor.skim(bound_, passes);
+  }
+
   // Of the layer that has the key, from 0 at the top.
   std::size_t depth() const { return current_->depth; }
 
@@ -76,6 +85,7 @@ class StackCursor {
   Source* current_ = nullptr;
   const Source* runner_up_ = nullptr;  // of the others, that with the least key
   bool is_tied_ = false;
+  std::string bound_;
 };
 
 // Looks up many keys, at next to no cost for each that lies between the last one and what follows

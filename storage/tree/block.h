@@ -19,8 +19,9 @@ namespace lazulite {
 inline constexpr Serial block_space;
 // The bound of the last block.
 inline constexpr std::string_view after_all_keys = "\xFF";
+inline constexpr std::size_t page_bytes = 4096;
 // A page, less LMDB's header. Only long keys make a block larger.
-inline constexpr std::size_t block_bytes = 4096 - 16;
+inline constexpr std::size_t block_bytes = page_bytes - 16;
 
 // A value as a block holds it.
 struct StoredValue {

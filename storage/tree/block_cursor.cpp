@@ -8,8 +8,7 @@ namespace {
 // A filter reads a little from all over a block. Asking for all of it at once lets those cache
 // misses overlap.
 void prefetch(std::string_view bytes) {
-  constexpr std::size_t line_bytes = 64;
-  for (std::size_t at = 0; at < std::min(bytes.size(), block_bytes); at += line_bytes)
+  for (std::size_t at = 0; at < std::min(bytes.size(), block_bytes); at += cache_line_bytes)
     __builtin_prefetch(bytes.data() + at);
 }
 
@@ -39,7 +38,8 @@ bool BlockFinder::find(std::string_view key) {
 }
 
 bool BlockFinder::next() {
-  const std::string key = block().end().text();
+  const auto [start, rest] = block().end();
+  const std::string& key = passed_key_.assign(start).append(rest);
   if (key == after_all_keys) return false;
   if (tree_.lost != nullptr) return find_despite_damage(key);
   block_.reset();
@@ -127,7 +127,9 @@ bool BlockCursor::seek(std::string_view begin, std::string_view end) {
 bool BlockCursor::enter_block(std::string_view from) {
   const Block& block = blocks_.block();
   is_last_block_ = block.end().compare(end_) >= 0;
-  row_ = block.lower_bound(from);
+  row_ = block.size() > 0 && Block::Bound{block.prefix(), block.suffix(0)}.compare(from) >= 0
+             ? 0
+             : block.lower_bound(from);
   rows_end_ = is_last_block_ ? block.lower_bound(end_) : block.size();
   if (row_ >= rows_end_) return false;
   const std::size_t all_suffixes = block.suffix(rows_end_ - 1).end() - block.suffix(row_).begin();
@@ -138,9 +140,8 @@ bool BlockCursor::enter_block(std::string_view from) {
 
 bool BlockCursor::enter_next_block() {
   while (!is_last_block_) {
-    const std::string from = blocks_.block().end().text();
     is_last_block_ = true;
-    if (blocks_.next() && enter_block(from)) return true;
+    if (blocks_.next() && enter_block(blocks_.passed_key())) return true;
   }
   return false;
 }

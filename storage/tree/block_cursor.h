@@ -10,6 +10,8 @@
 
 namespace lazulite {
 
+inline constexpr std::size_t cache_line_bytes = 64;
+
 // Goes from block to block. Every member can throw Damage and NotCached.
 class BlockFinder {
  public:
@@ -20,6 +22,8 @@ class BlockFinder {
   bool find(std::string_view key);
   bool next();
   const Block& block() const { return *block_; }
+  // The end of the block before, after `next`.
+  std::string_view passed_key() const { return passed_key_; }
 
  private:
   bool seek_entry(std::string_view key);
@@ -30,6 +34,7 @@ class BlockFinder {
   const TreeReader& tree_;
   KeyWalker walker_;
   std::optional<Block> block_;
+  std::string passed_key_;
   std::string repaired_;
   ReadAhead read_ahead_;
 };
@@ -50,7 +55,31 @@ class BlockCursor {
   std::string_view key() const { return {key_.data(), key_size_}; }
   std::string_view value() { return read_value(tree_, blocks_.block().value(row_), value_); }
 
+  // Moves on over the rows of this block that are below `bound`, for as long as they are sound and
+  // `passes(key_bytes, value)`. It stays on the last of them, and so builds only that one's key.
+  template <typename Passes>
+  void skim(std::optional<std::string_view> bound, const Passes& passes) {
+    const Block block = blocks_.block();
+    const bool is_bounded = bound && block.end().compare(*bound) > 0;
+    const std::size_t end = is_bounded ? std::min(rows_end_, block.lower_bound(*bound)) : rows_end_;
+    std::size_t row = row_ + 1;
+    for (; row < end; ++row) {
+      const StoredValue value = block.value(row);
+      prefetch_next_block(value.bytes);
+      if (value.is_in_pieces || value_checksum(value.bytes) != value.checksum ||
+          !passes(block.prefix().size() + block.suffix(row).size(), value.bytes))
+        break;
+    }
+    row_ = row - 1;
+    load_key();
+  }
+
  private:
+  // It is mostly the next page, and the processor's own prefetching stops at the end of this one.
+  static void prefetch_next_block(std::string_view bytes) {
+    for (std::size_t at = 0; at < bytes.size(); at += cache_line_bytes)
+      __builtin_prefetch(bytes.data() + at + page_bytes);
+  }
   bool load_key() {
     const Block& block = blocks_.block();
     const auto suffix = block.suffix(row_);

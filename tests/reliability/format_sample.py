@@ -17,9 +17,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness.account import DEVELOPMENT, Account
-from harness.client import Client, request_head
+from harness.client import Client, entity_path, request_head
 from harness.control import control, fork, listed
 from harness.server import Server
+from harness.service import wait_until
 
 from .sockets import connect
 from .support import heavy_row, row, under_strace
@@ -100,6 +101,19 @@ def interrupt_a_drop_and_a_copy(folder: Path) -> None:
         server.kill()
 
 
+def add_indexes(folder: Path) -> None:
+    """Of every type, with runs and a tail, and entries that have been removed."""
+    with Server("--data", folder) as server, server.client() as client:
+        client.insert_all(client.create_table("indexed"), [
+            row(f"{key:04}", N=key, Text=f"{'t' * 300}{key}") for key in range(2000)])
+        for index in ("indexed/N", "indexed/Text", *(f"Forms/{name}" for name in (*TYPED, "Flag", "RowKey"))):
+            control(client, "POST", f"indexes/{index}").expect(202)
+        wait_until(lambda: all(index["state"] == "ready" for index in listed(client, "indexes")))
+        for key in range(1850, 2000):
+            client.call("MERGE", entity_path("indexed", "p", f"{key:04}"), {"N": -key}).expect(204)
+        server.kill()
+
+
 def save_sample(name: str, scratch: Path) -> None:
     """The server is killed, so that a part of the sample is in the log alone."""
     sample = scratch / "sample"
@@ -111,6 +125,8 @@ def save_sample(name: str, scratch: Path) -> None:
         server.kill()
     if name.endswith("-interrupted"):
         interrupt_a_drop_and_a_copy(sample)
+    if name.endswith("-indexed"):
+        add_indexes(sample)
     (sample / "lock.mdb").unlink()
     with Server("--data", shutil.copytree(sample, scratch / "copy")) as server:
         (sample / "expected.json").write_text(json.dumps(observe(server)))

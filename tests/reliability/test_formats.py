@@ -6,7 +6,7 @@ from .format_sample import digest, expected_of, observe, unpack_sample
 from .power_cuts import wait_until_still
 from .support import assert_sound, row
 
-SAMPLES = ["1", "1-interrupted", "2"]
+SAMPLES = ["1", "1-interrupted", "2", "2-indexed"]
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -26,6 +26,14 @@ def test_a_copy_of_each_format_is_whole(folder, tmp_path, start_server, sample, 
     unpack_sample(sample, folder)
     assert run(command, "--data", folder, tmp_path / "copy").returncode == 0
     assert digest(observe(start_server("--data", tmp_path / "copy"))) == expected_of(folder)
+
+
+def test_stored_indexes_are_used_as_they_are(folder, start_server):
+    unpack_sample("2-indexed", folder)
+    with start_server("--data", folder).client() as client:
+        for condition, rows in (("N eq 1234", 1), (f"Text eq '{'t' * 300}7'", 1), ("N lt 0", 150)):
+            [page] = client.pages("indexed", filter=condition)
+            assert (int(page.headers["x-lazulite-rows-read"]), len(page.json()["value"])) == (rows, rows)
 
 
 def test_format_1_is_converted_unasked_and_in_its_own_space(folder, start_server):

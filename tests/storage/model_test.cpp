@@ -191,6 +191,7 @@ class Twins {
     decltype(sizes) kept_sizes;
     reader.for_each_partition(table, [&](std::string_view key, PartitionSize size) {
       kept_sizes[std::string(key)] = {size.rows, size.billed_bytes};
+      return true;
     });
     expect(kept_sizes == sizes, "the partitions' sizes");
 

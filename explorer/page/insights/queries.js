@@ -6,7 +6,7 @@ import { emptyState, listing } from "../ui/widgets.js";
 
 /**
  * @typedef {{table: string, shape: string, plan: string, advice: string | null, warning: string | null}} Shape
- * @typedef {Record<"count" | "rowsRead" | "rowsReturned" | "meanMs" | "maxMs", number>} Totals
+ * @typedef {Record<"count" | "azureRowsRead" | "rowsReturned" | "meanMs" | "maxMs", number>} Totals
  */
 
 /**
@@ -32,14 +32,14 @@ export function queryShapes(account, { queries, unlisted }) {
       query.advice && h("p", { class: "advice" }, query.advice),
     ),
     grouped(query.count),
-    grouped(query.rowsRead),
+    grouped(query.azureRowsRead),
     grouped(query.rowsReturned),
     h("span", { title: `Slowest: ${duration(query.maxMs)}` }, duration(query.meanMs)),
   ]);
   return h(
     "div",
     { class: "scrolling" },
-    listing(["Plan", "Table", "Shape", "#Count", "#Rows read", "#Returned", "#Mean time"], rows),
+    listing(["Plan", "Table", "Shape", "#Count", "#Azure reads", "#Returned", "#Mean time"], rows),
     unlisted > 0 && h("p", { class: "note" }, `Cheaper shapes, with ${counted(unlisted, "request")}, are not listed.`),
   );
 }

@@ -5,7 +5,8 @@ import { entityJson, KEY_NAMES, parseEntities, parseEntity, stringLiteral, textO
  * @typedef {import("./account.js").Account} Account
  * @typedef {import("./entity.js").Entity} Entity
  * @typedef {Record<string, string>} Token where a query goes on; empty for its start
- * @typedef {{entities: Entity[], next?: Token, plan: string, warning: string, rowsRead: number, ms: number}} Page
+ * @typedef {Record<"rowsRead" | "azureRowsRead" | "ms", number>} Figures
+ * @typedef {{entities: Entity[], next?: Token, plan: string, warning: string} & Figures} Page
  */
 
 /**
@@ -61,7 +62,7 @@ export class Table {
    */
   async page({ filter, start, rows }, signal, onProgress) {
     /** @type {Page} */
-    const page = { entities: [], next: start, plan: "", warning: "", rowsRead: 0, ms: 0 };
+    const page = { entities: [], next: start, plan: "", warning: "", rowsRead: 0, azureRowsRead: 0, ms: 0 };
     while (page.next && page.entities.length < rows) {
       const query = { $filter: filter, $top: String(rows - page.entities.length), ...page.next };
       const started = performance.now();
@@ -73,6 +74,7 @@ export class Table {
       page.plan = response.headers.get("x-lazulite-plan") ?? "";
       page.warning ||= readable(response.headers.get("x-lazulite-warning") ?? "");
       page.rowsRead += Number(response.headers.get("x-lazulite-rows-read"));
+      page.azureRowsRead += Number(response.headers.get("x-lazulite-azure-rows-read"));
       onProgress?.(page);
     }
     return page;

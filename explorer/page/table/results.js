@@ -96,8 +96,9 @@ export class Results {
   }
 
   /** @param {Page} page */
-  #showPlan({ plan, warning, rowsRead, entities, ms }) {
-    const figures = `${counted(rowsRead, "row")} read · ${grouped(entities.length)} returned · ${duration(ms)}`;
+  #showPlan({ plan, warning, rowsRead, azureRowsRead, entities, ms }) {
+    const onAzure = azureRowsRead > rowsRead ? ` (about ${grouped(azureRowsRead)} on Azure)` : "";
+    const figures = `${counted(rowsRead, "row")} read${onAzure} · ${grouped(entities.length)} returned · ${duration(ms)}`;
     fill(
       this.plan,
       planBadge(plan),

@@ -62,17 +62,11 @@ void append_shape(std::string& out, const Filter& filter) {
   }
 }
 
-bool mentions(const Filter& filter, Field field) {
-  if (filter.kind == Kind::comparison) return filter.comparison.field == field;
-  return std::ranges::any_of(filter.operands,
-                             [&](const Filter& operand) { return mentions(operand, field); });
-}
-
 // Whether there is an `or` whose every side compares the field.
 bool has_alternatives(const Filter& filter, Field field) {
   if (filter.kind == Kind::any_of && !filter.operands.empty()) {
     return std::ranges::all_of(filter.operands,
-                               [&](const Filter& operand) { return mentions(operand, field); });
+                               [&](const Filter& operand) { return operand.mentions(field); });
   }
   return filter.kind == Kind::all_of &&
          std::ranges::any_of(filter.operands, [&](const Filter& operand) {
@@ -87,7 +81,7 @@ std::string_view partition_scan_advice(const Filter& filter) {
   if (has_alternatives(filter, Field::row_key))
     return "Azure reads the whole partition for an 'or' of RowKeys. Send a point read for each "
            "key, or bound RowKey with ge and le.";
-  if (mentions(filter, Field::custom) || mentions(filter, Field::timestamp))
+  if (filter.mentions(Field::custom) || filter.mentions(Field::timestamp))
     return "Reads the whole partition to test each row. Bound RowKey too, or start RowKey with "
            "the value you search for.";
   return "Reads the whole partition, which is fine if you want it all. If not, bound RowKey with "
@@ -101,12 +95,12 @@ std::string_view table_scan_advice(const Filter& filter) {
   if (has_alternatives(filter, Field::partition_key))
     return "Azure scans the table for an 'or' of partitions. Send one query for each "
            "PartitionKey, in parallel.";
-  if (mentions(filter, Field::partition_key))
+  if (filter.mentions(Field::partition_key))
     return "PartitionKey is not narrowed down. Compare it to a string with eq, or bound it on "
            "both sides.";
-  if (mentions(filter, Field::row_key))
+  if (filter.mentions(Field::row_key))
     return "RowKey is indexed only within a partition. Add PartitionKey eq.";
-  if (mentions(filter, Field::timestamp))
+  if (filter.mentions(Field::timestamp))
     return "Timestamp has no index. Put the time into PartitionKey or RowKey, and query a range "
            "of keys.";
   return "Only the keys are indexed. Add PartitionKey eq, or keep a second table whose keys are "

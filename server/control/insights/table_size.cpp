@@ -22,13 +22,14 @@ TableSize measure_table(const Reader& reader, const Table& table) {
     total.billed_bytes += size.billed_bytes;
     ++total.partitions;
     if (largest.size() == largest_max) {
-      if (size.billed_bytes <= largest.back().size.billed_bytes) return;
+      if (size.billed_bytes <= largest.back().size.billed_bytes) return true;
       largest.pop_back();
     }
     const auto smaller = std::ranges::find_if(largest, [&](const TableSize::Partition& other) {
       return other.size.billed_bytes < size.billed_bytes;
     });
     largest.insert(smaller, {std::string(key), size});
+    return true;
   });
   return total;
 }

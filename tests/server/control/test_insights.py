@@ -49,6 +49,15 @@ def test_queries_that_differ_in_literals_are_one_shape(client, tracks):
     assert all(0 <= query["meanMs"] <= query["maxMs"] for query in seen["queries"])
 
 
+@pytest.mark.parametrize("condition, ours, azures", [
+    ("PartitionKey eq 'a' and (RowKey eq '01' or RowKey eq '07')", 2, 30),
+    ("PartitionKey eq 'b' or PartitionKey eq 'c'", 10, 40),
+    ("PartitionKey eq 'a' and RowKey lt '05' and (N eq 1 or RowKey eq '02')", 5, 5), ("N eq 1", 40, 40)])
+def test_the_rows_that_azure_would_read_are_told_beside_ours(client, tracks, condition, ours, azures):
+    [page] = client.pages(tracks, filter=condition)
+    assert [int(page.headers[f"x-lazulite-{whose}rows-read"]) for whose in ("", "azure-")] == [ours, azures]
+
+
 def test_a_flood_of_shapes_is_bounded_and_hides_no_scan(client, tracks):
     client.query(tracks, filter="N eq 1")
     for number in range(1200):
