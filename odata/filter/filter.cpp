@@ -30,7 +30,8 @@ bool widen(const Comparison& comparison, EdmType stored, const Use& use) {
   return true;
 }
 
-Order compare_bytes(EdmType type, std::string_view stored, std::string_view literal, Operator op) {
+[[gnu::noinline]] Order compare_bytes(EdmType type, std::string_view stored,
+                                      std::string_view literal, Operator op) {
   // Equality needs no order, and mostly ends at the lengths.
   if (op == Operator::eq) return stored == literal ? Order::equal : Order::unordered;
   return order(type == EdmType::string ? compare_utf16(stored, literal) : stored.compare(literal),
@@ -43,8 +44,7 @@ Order compare_as(std::string_view stored, std::string_view literal) {
 }
 
 // Takes the values' parts one by one, which keeps them in registers on a scan's hottest path.
-[[gnu::always_inline]] inline bool satisfies(EdmType type, std::string_view stored,
-                                             std::string_view literal, Operator op) {
+bool satisfies(EdmType type, std::string_view stored, std::string_view literal, Operator op) {
   if (type == EdmType::float64) return accepts(op, compare_as<double>(stored, literal));
   if (type == EdmType::int32) return accepts(op, compare_as<std::int32_t>(stored, literal));
   if (type == EdmType::int64 || type == EdmType::datetime)
@@ -62,13 +62,24 @@ Order compare_as(std::string_view stored, std::string_view literal) {
   return truth;
 }
 
-Truth truth_of(const Comparison& comparison, const EntityView& entity) {
+Truth truth_of_value(const Comparison& comparison, EdmType type, std::string_view stored) {
+  if (type != comparison.type) return truth_across_types(comparison, type, stored);
+  return {satisfies(type, stored, comparison.literal, comparison.op)};
+}
+
+[[gnu::noinline]] Truth truth_of_any_field(const Comparison& comparison, const EntityView& entity) {
   const auto stored = value_in(entity, comparison.field, comparison.name, comparison.hint);
   // An absent property satisfies nothing, not even `ne`.
-  if (!stored) return {};
-  const auto [type, bytes] = *stored;
-  if (type != comparison.type) return truth_across_types(comparison, type, bytes);
-  return {satisfies(type, bytes, comparison.literal, comparison.op)};
+  return stored ? truth_of_value(comparison, stored->type, stored->bytes) : Truth{};
+}
+
+// A property is mostly where it was in the row before.
+[[gnu::flatten]] Truth truth_of(const Comparison& comparison, const EntityView& entity) {
+  if (comparison.field != Comparison::Field::custom ||
+      !entity.properties.has_at(comparison.hint, comparison.name))
+    return truth_of_any_field(comparison, entity);
+  const auto [type, bytes] = entity.properties[comparison.hint].value;
+  return truth_of_value(comparison, type, bytes);
 }
 
 // Doubt does not depend on the order of the operands, so an index finds the same as a scan.
@@ -121,6 +132,17 @@ Comparison::Field field_named(std::string_view name) {
   if (name == "PartitionKey") return partition_key;
   if (name == "RowKey") return row_key;
   return name == "Timestamp" ? timestamp : custom;
+}
+
+std::optional<Value> value_in(const EntityView& entity, Comparison::Field field,
+                              std::string_view name, std::size_t& hint) {
+  using enum Comparison::Field;
+  if (field == custom) {
+    if (!entity.properties.locate(name, hint)) return std::nullopt;
+    return entity.properties[hint].value;
+  }
+  if (field == timestamp) return Value{EdmType::datetime, bytes_of(entity.timestamp)};
+  return Value{EdmType::string, field == row_key ? entity.row_key : entity.partition_key};
 }
 
 Truth Filter::judge(const EntityView& entity) const {

@@ -40,19 +40,10 @@ struct Comparison {
 };
 
 Comparison::Field field_named(std::string_view name);
+
 // Of a key, the Timestamp or a property. `hint` is for PropertiesView::locate.
-[[gnu::always_inline]] inline std::optional<Value> value_in(const EntityView& entity,
-                                                            Comparison::Field field,
-                                                            std::string_view name,
-                                                            std::size_t& hint) {
-  using enum Comparison::Field;
-  if (field == custom) {
-    if (!entity.properties.locate(name, hint)) return std::nullopt;
-    return entity.properties[hint].value;
-  }
-  if (field == timestamp) return Value{EdmType::datetime, bytes_of(entity.timestamp)};
-  return Value{EdmType::string, field == row_key ? entity.row_key : entity.partition_key};
-}
+std::optional<Value> value_in(const EntityView& entity, Comparison::Field field,
+                              std::string_view name, std::size_t& hint);
 
 struct Truth {
   bool holds = false;

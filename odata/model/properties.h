@@ -45,12 +45,15 @@ class PropertiesView {
     return {name, {static_cast<EdmType>(tag & type_mask), {name.data() + name.size(), end}}};
   }
 
+  bool has_at(std::size_t index, std::string_view name) const {
+    return index < size() && has_name(index, name);
+  }
+
   // Moves `index` to the property of that name, if there is one. It looks where `index` is first,
   // as neighbouring rows tend to be alike.
   bool locate(std::string_view name, std::size_t& index) const {
-    const std::size_t count = size();
-    if (index < count && has_name(index, name)) return true;
-    for (std::size_t other = 0; other < count; ++other) {
+    if (has_at(index, name)) return true;
+    for (std::size_t other = 0, count = size(); other < count; ++other) {
       if (has_name(other, name)) {
         index = other;
         return true;

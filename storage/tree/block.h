@@ -19,6 +19,7 @@ namespace lazulite {
 inline constexpr Serial block_space;
 // The bound of the last block.
 inline constexpr std::string_view after_all_keys = "\xFF";
+inline constexpr std::size_t cache_line_bytes = 64;
 inline constexpr std::size_t page_bytes = 4096;
 // A page, less LMDB's header. Only long keys make a block larger.
 inline constexpr std::size_t block_bytes = page_bytes - 16;

@@ -130,6 +130,7 @@ bool BlockCursor::enter_block(std::string_view from) {
   row_ = block.size() > 0 && Block::Bound{block.prefix(), block.suffix(0)}.compare(from) >= 0
              ? 0
              : block.lower_bound(from);
+  plain_end_ = 0;
   rows_end_ = is_last_block_ ? block.lower_bound(end_) : block.size();
   if (row_ >= rows_end_) return false;
   const std::size_t all_suffixes = block.suffix(rows_end_ - 1).end() - block.suffix(row_).begin();

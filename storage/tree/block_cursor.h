@@ -10,8 +10,6 @@
 
 namespace lazulite {
 
-inline constexpr std::size_t cache_line_bytes = 64;
-
 // Goes from block to block. Every member can throw Damage and NotCached.
 class BlockFinder {
  public:
@@ -63,23 +61,15 @@ class BlockCursor {
     const bool is_bounded = bound && block.end().compare(*bound) > 0;
     const std::size_t end = is_bounded ? std::min(rows_end_, block.lower_bound(*bound)) : rows_end_;
     std::size_t row = row_ + 1;
-    for (; row < end; ++row) {
-      const StoredValue value = block.value(row);
-      prefetch_next_block(value.bytes);
-      if (value.is_in_pieces || value_checksum(value.bytes) != value.checksum ||
-          !passes(block.prefix().size() + block.suffix(row).size(), value.bytes))
-        break;
+    if (plain_end_ <= row) plain_end_ = end_of_plain_rows(block, row, end);
+    for (const std::size_t last = std::min(end, plain_end_); row < last; ++row) {
+      if (!passes(block.prefix().size() + block.suffix(row).size(), block.value(row).bytes)) break;
     }
     row_ = row - 1;
     load_key();
   }
 
  private:
-  // It is mostly the next page, and the processor's own prefetching stops at the end of this one.
-  static void prefetch_next_block(std::string_view bytes) {
-    for (std::size_t at = 0; at < bytes.size(); at += cache_line_bytes)
-      __builtin_prefetch(bytes.data() + at + page_bytes);
-  }
   bool load_key() {
     const Block& block = blocks_.block();
     const auto suffix = block.suffix(row_);
@@ -95,6 +85,7 @@ class BlockCursor {
   std::string_view end_;
   std::size_t row_ = 0;
   std::size_t rows_end_ = 0;
+  std::size_t plain_end_ = 0;  // of the rows after this one that have been verified
   bool is_last_block_ = true;
   std::string key_;  // has the block's prefix, and room for any suffix
   std::size_t key_size_ = 0;

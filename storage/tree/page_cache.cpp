@@ -24,12 +24,13 @@ std::size_t offset_in_group(const char* bytes) {
   return reinterpret_cast<std::uintptr_t>(bytes) % page_group_bytes;
 }
 
-}  // namespace
+std::uint16_t present_period() {
+  return static_cast<std::uint16_t>(std::chrono::steady_clock::now().time_since_epoch() /
+                                    memory_time);
+}
 
-bool is_cached(const char* bytes) {
+bool is_cached(const char* bytes, std::uint16_t period) {
   const std::uint64_t group = reinterpret_cast<std::uintptr_t>(bytes) / page_group_bytes;
-  const auto period =
-      static_cast<std::uint16_t>(std::chrono::steady_clock::now().time_since_epoch() / memory_time);
   const std::uint64_t label = (group << 16 | period) << 16;
   const std::uint64_t page = std::uint64_t{1}
                              << offset_in_group(bytes) / platform::small_page_bytes;
@@ -42,13 +43,18 @@ bool is_cached(const char* bytes) {
   return (pages & page) != 0;
 }
 
+}  // namespace
+
+bool is_cached(const char* bytes) { return is_cached(bytes, present_period()); }
+
 void ReadAhead::before(const char* bytes) {
   if (bytes >= start_ && bytes < end_) {
     // The disk stays one window ahead, which grows for as long as the walk follows the file.
     if (bytes < end_ - window_) return;
     window_ = std::min(2 * window_, window_max);
   } else {
-    if (is_cached(bytes)) return;
+    if (!period_) period_ = present_period();
+    if (is_cached(bytes, *period_)) return;
     start_ = end_ = bytes - offset_in_group(bytes);
     window_ = page_group_bytes;
   }

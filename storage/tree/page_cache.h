@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace lazulite {
@@ -20,6 +22,7 @@ class ReadAhead {
   const char* start_ = nullptr;  // of what has been asked for
   const char* end_ = nullptr;
   std::size_t window_ = 0;
+  std::optional<std::uint16_t> period_;  // the clock is too slow to read for each page
 };
 
 }  // namespace lazulite

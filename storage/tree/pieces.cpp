@@ -80,6 +80,19 @@ std::string_view read_value(const TreeReader& tree, const StoredValue& value, st
   return buffer;
 }
 
+// In one loop, the checksums of neighbouring rows overlap in the processor.
+[[gnu::flatten]] std::size_t end_of_plain_rows(const Block& block, std::size_t row,
+                                               std::size_t end) {
+  for (; row < end; ++row) {
+    const StoredValue value = block.value(row);
+    // The next block is mostly the next page, where the processor's own prefetching does not go.
+    for (std::size_t at = 0; at < value.bytes.size(); at += cache_line_bytes)
+      __builtin_prefetch(value.bytes.data() + at + page_bytes);
+    if (value.is_in_pieces || value_checksum(value.bytes) != value.checksum) break;
+  }
+  return row;
+}
+
 void throw_damaged_row() { throw Damage("a stored row is damaged"); }
 
 }  // namespace lazulite

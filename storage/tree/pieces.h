@@ -30,6 +30,8 @@ std::uint32_t value_checksum(std::string_view bytes);
 // The value itself, in the block or else in `buffer`. Throws Damage.
 std::string_view read_value(const TreeReader& tree, const StoredValue& value, std::string& buffer);
 
+// The first of these rows whose value is damaged or in pieces, or else `end`.
+std::size_t end_of_plain_rows(const Block& block, std::size_t row, std::size_t end);
 [[noreturn]] void throw_damaged_row();
 
 }  // namespace lazulite
