@@ -42,6 +42,10 @@ inline std::string snapshot_account(std::string_view account, std::string_view n
   return std::string(account).append("/").append(name);
 }
 
+inline bool is_snapshot_account(std::string_view account) {
+  return account.find('/') != std::string_view::npos;
+}
+
 // Accounts that start with this are being filled, and are dropped at the next start.
 inline constexpr std::string_view draft_prefix = "/draft-";
 

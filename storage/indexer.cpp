@@ -14,8 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A scan of fewer rows costs no more than a point read or two.
-constexpr std::size_t costly_rows_min = 512;
+constexpr std::size_t costly_dead_entries_min = 128;
 constexpr std::size_t read_per_returned_min = 8;
 constexpr std::size_t remembered_max = 1024;
 
@@ -27,11 +26,6 @@ constexpr auto calm_time = 1s;
 constexpr auto pause_after_failure = 1min;
 // An index must not take the room that writes need.
 constexpr std::uintmax_t disk_reserve_bytes = 128 << 20;
-
-void collect_names(const Filter& filter, std::set<std::string_view>& names) {
-  if (filter.kind == Filter::Kind::comparison) names.insert(filter.comparison.name);
-  for (const Filter& operand : filter.operands) collect_names(operand, names);
-}
 
 Table require_table(const Reader& reader, std::string_view account, std::string_view name) {
   auto table = reader.find_table(account, name);
@@ -105,9 +99,17 @@ void Indexer::add(const std::string& account, const std::string& name,
 
 void Indexer::drop(const std::string& account, const std::string& name,
                    const std::string& property) {
+  // A snapshot answers no query, and its index is built again after a reset.
+  const KeptIndexes kept = kept_indexes(store_.read().snapshot(), [&](std::string_view asker) {
+    return asker != account && !is_snapshot_account(asker);
+  });
   store_.write([&](Transaction& transaction) {
     const Table table = require_table(transaction, account, name);
-    const bool was_there = remove_index(transaction, table.id, property);
+    bool was_there = false;
+    for (const Serial layer : stack_of(transaction.snapshot(), table.id)) {
+      was_there |= find_index(indexes_of(transaction.snapshot(), layer), property) != nullptr;
+      if (!kept.contains({layer, property})) drop_indexes(transaction.batch(), layer, property);
+    }
     if (auto properties = table.indexes; std::erase(properties, property) > 0)
       return transaction.set_indexes(account, table, std::move(properties));
     if (was_there) return;
@@ -140,7 +142,8 @@ std::vector<IndexState> Indexer::list(const Reader& reader, const std::string& a
     } else if (layers_lacking(reader.snapshot(), table.id, property).empty()) {
       states.push_back({property, !was_asked_for, building, bytes});
     } else if (was_asked_for) {
-      states.push_back({property, false, may_build() ? building : failed, bytes});
+      const bool may_start = may_build() && has_room_for(reader.snapshot(), table.id, property);
+      states.push_back({property, false, may_start ? building : failed, bytes});
     }
   }
   return states;
@@ -150,7 +153,10 @@ void Indexer::note_scan(const std::string& account, const Table& table, const Pl
                         const ScanCounts& counts, const IndexUse& use) {
   if (use.is_damaged) {
     return post(account, table, "damage", [](const Reader&, const Table& same) {
-      return [id = same.id](Transaction& transaction) { remove_index(transaction, id, {}); };
+      return [id = same.id](Transaction& transaction) {
+        for (const Serial layer : stack_of(transaction.snapshot(), id))
+          drop_indexes(transaction.batch(), layer);
+      };
     });
   }
   if (use.has_gap || (!use.properties.empty() &&
@@ -164,38 +170,68 @@ void Indexer::note_scan(const std::string& account, const Table& table, const Pl
            return starting(now, account, same, std::move(used));
          });
   }
+  if (use.dead_entries >= costly_dead_entries_min) charge_for_dead_entries(account, table, use);
   if (counts.rows_read >= costly_rows_min &&
       counts.rows_read >= read_per_returned_min * counts.rows_returned &&
       !plan.residual.is_always_true() && (options_.indexes_automatically || !table.indexes.empty()))
-    charge(account, table, plan, counts);
+    charge_for_scan(account, table, plan, counts);
 }
 
 // Forks count together, as they mostly share their rows.
-void Indexer::charge(const std::string& account, const Table& table, const Plan& plan,
-                     const ScanCounts& counts) {
-  std::set<std::string_view> names;
-  collect_names(plan.residual, names);
-  const std::string topic = excerpt(fmt::format("{} {}", table.name, fmt::join(names, " ")), 1000);
-  std::unique_lock lock(mutex_);
+std::optional<std::size_t> Indexer::add_charge(const std::string& topic, std::size_t amount) {
+  const std::lock_guard lock(mutex_);
   if (charges_.size() >= remembered_max) charges_.erase(charges_.begin());
   Charge& charge = charges_[topic];
-  charge.bytes += counts.bytes_read;
-  if (charge.bytes < charge.next_review) return;
-  charge.next_review = charge.bytes + charge.bytes / 4;
-  const std::size_t bytes = charge.bytes;
-  lock.unlock();
+  charge.sum += amount;
+  if (charge.sum < charge.next_review) return std::nullopt;
+  charge.next_review = charge.sum + charge.sum / 4;
+  return charge.sum;
+}
+
+void Indexer::settle_charge(const std::string& topic) {
+  const std::lock_guard lock(mutex_);
+  charges_.erase(topic);
+}
+
+void Indexer::charge_for_scan(const std::string& account, const Table& table, const Plan& plan,
+                              const ScanCounts& counts) {
+  const std::string topic =
+      excerpt(fmt::format("{} {}", table.name, fmt::join(plan.residual.names(), " ")), 1000);
+  const auto bytes = add_charge(topic, counts.bytes_read);
+  if (!bytes) return;
   post(account, table, topic,
-       [this, account, topic, scans = CostlyScans{plan, counts.rows_read, bytes}](
+       [this, account, topic, scans = CostlyScans{plan, counts.rows_read, *bytes}](
            const Reader& now, const Table& same) {
-         auto properties = missing_indexes(now, same);
-         if (properties.empty() && options_.indexes_automatically)
-           properties = indexes_earned(now, same, scans);
-         if (!properties.empty()) {
-           const std::lock_guard charges_lock(mutex_);
-           charges_.erase(topic);
-         }
-         return starting(now, account, same, std::move(properties));
+         Advice advice{missing_indexes(now, same)};
+         if (advice.properties.empty() && options_.indexes_automatically)
+           advice = advise(now, same, scans);
+         if (!advice.properties.empty() || advice.is_served) settle_charge(topic);
+         return starting(now, account, same, std::move(advice.properties));
        });
+}
+
+// A merge clears them out, once passing over them has cost as much as that would.
+void Indexer::charge_for_dead_entries(const std::string& account, const Table& table,
+                                      const IndexUse& use) {
+  for (const std::string& property : use.properties) {
+    const std::string topic = fmt::format("dead entries of {} {}", table.name, property);
+    const auto passed = add_charge(topic, use.dead_entries);
+    if (!passed) continue;
+    post(account, table, topic,
+         [this, topic, property, passed = *passed](const Reader& now,
+                                                   const Table& same) -> IndexStep {
+           for (const Serial layer : stack_of(now.snapshot(), same.id)) {
+             const Indexes indexes = indexes_of(now.snapshot(), layer);
+             const Index* index = find_index(indexes, property);
+             if (index == nullptr || index->entries() > passed ||
+                 index->runs.size() + summary_of_tail(now.snapshot(), *index).has_removals < 2)
+               continue;
+             settle_charge(topic);
+             return prepare_clearing(layer, *index);
+           }
+           return nullptr;
+         });
+  }
 }
 
 void Indexer::post(const std::string& account, const Table& table, const std::string& topic,

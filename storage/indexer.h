@@ -53,16 +53,20 @@ class Indexer {
   // Gives what to change, if anything. No snapshot is held while that waits for the writer, as a
   // map that has to grow waits for every snapshot.
   using Errand = std::function<IndexStep(const Reader&, const Table&)>;
-  // What the scans of one table by one set of properties have read.
+  // What queries have spent, that some work of the indexer would spare them.
   struct Charge {
-    std::size_t bytes = 0;
+    std::size_t sum = 0;
     std::size_t next_review = 0;
   };
 
   void post(const std::string& account, const Table& table, const std::string& topic,
             Errand errand);
-  void charge(const std::string& account, const Table& table, const Plan& plan,
-              const ScanCounts& counts);
+  // Gives the sum if it is time to look at it.
+  std::optional<std::size_t> add_charge(const std::string& topic, std::size_t amount);
+  void settle_charge(const std::string& topic);
+  void charge_for_scan(const std::string& account, const Table& table, const Plan& plan,
+                       const ScanCounts& counts);
+  void charge_for_dead_entries(const std::string& account, const Table& table, const IndexUse& use);
   void run();
   void run_errands();
   Clock::time_point take_steps();

@@ -12,6 +12,8 @@ namespace lazulite {
 
 // Work is counted in small rows read: large rows and long filters count for more.
 inline constexpr std::size_t work_per_seek = 16;
+// Of a row that an index proposes, which is seldom near the one before.
+inline constexpr std::size_t work_per_candidate = 32;
 
 struct ScanLimits {
   std::size_t rows;  // to return
@@ -39,6 +41,7 @@ struct IndexUse {
   DateTime last_on_record = DateTime::max();  // the earliest of those indexes' times of use
   bool has_gap = false;                       // a small layer lacks one of them
   bool is_damaged = false;                    // so the rows were scanned
+  std::size_t dead_entries = 0;               // that were passed over, as their rows have changed
 
   void add(const IndexUse& more) {
     for (const std::string& property : more.properties) {
@@ -46,6 +49,7 @@ struct IndexUse {
         properties.push_back(property);
     }
     last_on_record = std::min(last_on_record, more.last_on_record);
+    dead_entries += more.dead_entries;
     has_gap |= more.has_gap;
     is_damaged |= more.is_damaged;
   }

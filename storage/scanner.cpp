@@ -37,10 +37,9 @@ ScanResult Scanner::run() {
   try {
     if (!plan_.residual.is_always_true()) {
       if (limits_.is_first && minds_doubt_) note_first_row();
-      indexes.emplace(snapshot_, stack_);
+      has_indexes_ = indexes.emplace(snapshot_, stack_).may_serve(plan_.residual);
     }
-    end = indexes && indexes->may_serve(plan_.residual) ? read_with_indexes(*indexes)
-                                                        : read(plan_.ranges, unlimited);
+    end = has_indexes_ && indexes ? read_with_indexes(*indexes) : read(plan_.ranges, unlimited);
   } catch (const NotCached&) {
     result.is_cold = true;
     if (last_taken_.empty()) return result;
@@ -93,7 +92,7 @@ Scanner::Place Scanner::look_up(StackIndexes& indexes, const KeyRanges& ranges) 
     const auto lookup =
         rows > planning_work ? plan_lookup(indexes, plan_.residual, within) : std::nullopt;
     const std::size_t cost =
-        lookup ? lookup->walk_work + std::min(lookup->rows, wanted) * work_per_seek : 0;
+        lookup ? lookup->walk_work + std::min(lookup->rows, wanted) * work_per_candidate : 0;
     if (lookup && cost + lookup->range_rows < rows && lookup->walk_work < work_left) {
       // Matches that are spread evenly fill the page sooner by a scan. They may not be, so the two
       // ways take turns.
@@ -104,6 +103,7 @@ Scanner::Place Scanner::look_up(StackIndexes& indexes, const KeyRanges& ranges) 
         candidates = lookup->find(snapshot_, within,
                                   std::min({count, candidates_max, work_left / work_per_seek + 1}));
         index_use_.add(lookup->use);
+        index_use_.dead_entries += candidates->dead_entries;
       }
     }
   } catch (const Damage&) {
@@ -154,7 +154,7 @@ bool Scanner::read_rows() {
       filter.note_mismatches(entity);
       minds_doubt_ = false;
       // An index need not propose such rows any longer.
-      if (!index_use_.properties.empty()) pause_work_ = 0;
+      if (has_indexes_) pause_work_ = 0;
     }
     if (truth.holds) {
       take(key, entity);

@@ -51,6 +51,7 @@ class Scanner {
   bool has_ended_ = false;  // at a row that belongs to the next page
   bool minds_doubt_;
   std::size_t candidates_wanted_;
+  bool has_indexes_ = false;     // that may serve the filter
   bool has_tried_rows_ = false;  // since the last lookup
 
   // Where to go on after a row that is not cached, and where a full page ends.

@@ -140,7 +140,8 @@ bool is_index_ready(std::string_view indexes_json, std::string_view property) {
     if (index["property"].get_string().value() != property) continue;
     if (index["state"].get_string().value() == "failed") {
       throw std::runtime_error(
-          "the index could not be built: the disk is nearly full, or a row is damaged");
+          "the index could not be built: the disk is nearly full, a row is damaged, or the table "
+          "has all the indexes that it may");
     }
     return text(index, "state") == "ready";
   }

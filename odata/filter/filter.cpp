@@ -3,6 +3,7 @@
 #include "odata/model/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace lazulite {
 namespace {
@@ -99,6 +100,11 @@ Truth truth_of_value(const Comparison& comparison, EdmType type, std::string_vie
   return truth;
 }
 
+void collect_names(const Filter& filter, std::set<std::string_view>& names) {
+  if (filter.kind == Filter::Kind::comparison) names.insert(filter.comparison.name);
+  for (const Filter& operand : filter.operands) collect_names(operand, names);
+}
+
 }  // namespace
 
 std::string_view operator_name(Operator op) {
@@ -159,6 +165,12 @@ void Filter::note_mismatches(const EntityView& entity) const {
 
 bool Filter::has_mismatch() const {
   return comparison.mismatch || std::ranges::any_of(operands, &Filter::has_mismatch);
+}
+
+std::vector<std::string_view> Filter::names() const {
+  std::set<std::string_view> names;
+  collect_names(*this, names);
+  return {names.begin(), names.end()};
 }
 
 bool Filter::mentions(Comparison::Field field) const {

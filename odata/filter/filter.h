@@ -66,6 +66,8 @@ struct Filter {
   bool has_mismatch() const;
   bool is_always_true() const { return kind == Kind::all_of && operands.empty(); }
   std::size_t count_comparisons() const;
+  // Of what it compares, in order and each once.
+  std::vector<std::string_view> names() const;
   bool mentions(Comparison::Field field) const;
 };
 

@@ -7,6 +7,9 @@
 
 namespace lazulite {
 
+// A scan of fewer rows costs no more than a point read or two.
+inline constexpr std::size_t costly_rows_min = 512;
+
 // The scans of one table by filters on the same properties, since they were last acted on.
 struct CostlyScans {
   Plan plan;               // of the latest
@@ -14,9 +17,14 @@ struct CostlyScans {
   std::size_t bytes_read;  // by all
 };
 
-// The properties whose indexes those scans have paid for: they have cost about what building would,
-// and such scans would then cost far less. Throws StorageError.
-std::vector<std::string> indexes_earned(const Reader& reader, const Table& table,
-                                        const CostlyScans& scans);
+struct Advice {
+  // Those whose indexes the scans have paid for: they have cost about what building would, and such
+  // scans would then cost far less.
+  std::vector<std::string> properties;
+  bool is_served = false;  // by an index that has been started since, so the scans no longer count
+};
+
+// It may read as much as one of the scans did. Throws StorageError.
+Advice advise(const Reader& reader, const Table& table, const CostlyScans& scans);
 
 }  // namespace lazulite

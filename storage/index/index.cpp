@@ -7,6 +7,12 @@
 
 namespace lazulite {
 
+std::uint64_t Index::entries() const {
+  std::uint64_t entries = 0;
+  for (const Run& run : runs) entries += run.entries;
+  return entries;
+}
+
 std::uint64_t Index::bytes() const {
   std::uint64_t bytes = 0;
   for (const Run& run : runs) bytes += run.bytes;

@@ -32,6 +32,7 @@ struct Index {
   // The sort key from which the rows that were there before the index are still to be added.
   std::optional<std::string> unbuilt_from;
 
+  std::uint64_t entries() const;
   std::uint64_t bytes() const;
   // Of its tail, and of its runs, finished or not.
   std::vector<Serial> parts() const;

@@ -13,17 +13,11 @@ constexpr std::size_t counted_in_tail_max = 64;
 // With more values of the wrong type, the rows between the first and the last are scanned instead,
 // which mostly ends at the first.
 constexpr std::size_t doubtful_entries_max = 64;
-constexpr std::size_t cost_of_doubt = 1000;
 // Removed entries can lie between those of one value.
 constexpr std::size_t entries_per_candidate_max = 16;
 
 EntryCursor cursor_over(const Snapshot& snapshot, const StackIndexes::Part& part) {
   return {snapshot, part.tail.bytes > 0 ? part.index->tail : Serial(), part.index->runs};
-}
-
-template <typename T>
-void move_append(std::vector<T>& to, std::vector<T>& from) {
-  std::ranges::move(from, std::back_inserter(to));
 }
 
 // Keeps the least keys of those that it is shown, and narrows its range to them.
@@ -72,7 +66,7 @@ class LookupPlanner {
     auto lookup = test.front()->field == Comparison::Field::partition_key ? by_partition(test)
                                                                           : by_index(test);
     if (lookup)
-      lookup->cost += lookup->walk_work + lookup->rows * work_per_seek + lookup->range_rows;
+      lookup->cost += lookup->walk_work + lookup->rows * work_per_candidate + lookup->range_rows;
     return lookup;
   }
 
@@ -135,7 +129,8 @@ class LookupPlanner {
                  std::size_t type) const {
     const KeyRange entries = entries_of_type(type);
     if (read_if_few(lookup, cursor, entries, doubtful_entries_max)) return;
-    lookup.cost += cost_of_doubt;
+    // It may go on to the last, if the rest of the filter rules those rows out.
+    lookup.cost += indexes_.rows_in(KeyRanges{within_});
     for (const Run& run : part.index->runs) {
       if ((run.types & type_bit(type)) == 0) continue;
       const RunSummary summary = summary_of_run(snapshot_, run.id);
@@ -161,9 +156,9 @@ class LookupPlanner {
 }  // namespace
 
 void Lookup::add(Lookup&& other) {
-  move_append(keys, other.keys);
-  move_append(walks, other.walks);
-  move_append(ranges, other.ranges);
+  std::ranges::move(other.keys, std::back_inserter(keys));
+  std::ranges::move(other.walks, std::back_inserter(walks));
+  std::ranges::move(other.ranges, std::back_inserter(ranges));
   rows += other.rows;
   walk_work += other.walk_work;
   range_rows += other.range_rows;
@@ -190,6 +185,7 @@ Candidates Lookup::find(const Snapshot& snapshot, const KeyRange& within, std::s
       least.add(key);
       ++taken;
     }
+    candidates.dead_entries += walked - taken;
     candidates.work += walked + work_per_seek;
   }
   const KeyRange covered = least.range();

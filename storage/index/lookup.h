@@ -10,6 +10,7 @@ struct Candidates {
   KeyRanges ranges;
   std::optional<std::string> next;  // the sort key at which the list is cut short
   std::size_t work = 0;
+  std::size_t dead_entries = 0;
 };
 
 // A way to find candidates through indexes, within a range of sort keys.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "odata/model/text.h"
 #include "storage/engine/batch.h"
 #include "storage/index/tail_writer.h"
 #include "storage/layers/catalog_rows.h"
@@ -10,15 +11,21 @@
 namespace lazulite {
 namespace {
 
-void make_room(Batch& batch, Serial layer, DateTime idle_since, const KeptIndexes& kept) {
-  const Indexes indexes = indexes_of(batch.snapshot(), layer);
-  if (indexes.size() < indexes_per_table_max) return;
+const Index* idlest_of(const Indexes& indexes, Serial layer, DateTime idle_since,
+                       const KeptIndexes& kept) {
   const Index* idlest = nullptr;
   for (const Index& index : indexes) {
     if (index.used < (idlest != nullptr ? idlest->used : idle_since) &&
         !kept.contains({layer, index.property}))
       idlest = &index;
   }
+  return idlest;
+}
+
+void make_room(Batch& batch, Serial layer, DateTime idle_since, const KeptIndexes& kept) {
+  const Indexes indexes = indexes_of(batch.snapshot(), layer);
+  if (indexes.size() < indexes_per_table_max) return;
+  const Index* idlest = idlest_of(indexes, layer, idle_since, kept);
   if (idlest == nullptr) {
     throw ApiError(errors::invalid_input,
                    fmt::format("a table has at most {} indexes, with those that its forks and "
@@ -39,11 +46,12 @@ void for_each_index(const Snapshot& snapshot,
   });
 }
 
-KeptIndexes kept_indexes(const Snapshot& snapshot) {
+KeptIndexes kept_indexes(const Snapshot& snapshot, const Askers& counts) {
   KeptIndexes kept;
   const std::string prefix = catalog_key(Entry::table, "");
-  for_each_in_catalog(snapshot, prefix, prefix, [&](std::string_view, std::string_view value) {
+  for_each_in_catalog(snapshot, prefix, prefix, [&](std::string_view name, std::string_view value) {
     const Table table = decode_table(value);
+    if (counts && !counts(take_until(name, '\0'))) return true;
     for (const std::string& property : table.indexes) {
       for (const Serial layer : stack_of(snapshot, table.id)) kept.emplace(layer, property);
     }
@@ -64,6 +72,14 @@ std::vector<Serial> layers_lacking(const Snapshot& snapshot, TableId table,
   return lacking;
 }
 
+bool has_room_for(const Snapshot& snapshot, TableId table, std::string_view property) {
+  return std::ranges::all_of(layers_lacking(snapshot, table, property), [&](Serial layer) {
+    const Indexes indexes = indexes_of(snapshot, layer);
+    return indexes.size() < indexes_per_table_max ||
+           idlest_of(indexes, layer, DateTime::max(), kept_indexes(snapshot)) != nullptr;
+  });
+}
+
 void start_index(Transaction& transaction, TableId table, const std::string& property,
                  DateTime time, DateTime idle_since, const KeptIndexes& kept) {
   Batch& batch = transaction.batch();
@@ -81,14 +97,6 @@ void start_index(Transaction& transaction, TableId table, const std::string& pro
     if (index != indexes.end() && std::exchange(index->used, time) != time)
       put_indexes(batch, layer, indexes);
   }
-}
-
-bool remove_index(Transaction& transaction, TableId table,
-                  std::optional<std::string_view> property) {
-  const std::size_t before = transaction.batch().bytes();
-  for (const Serial layer : stack_of(transaction.snapshot(), table))
-    drop_indexes(transaction.batch(), layer, property);
-  return transaction.batch().bytes() > before;
 }
 
 }  // namespace lazulite

@@ -3,6 +3,7 @@
 #include "storage/engine/batch.h"
 #include "storage/index/entry_cursor.h"
 #include "storage/index/run_writer.h"
+#include "storage/index/tail_writer.h"
 #include "storage/layers/layer_graph.h"
 #include "storage/layers/record.h"
 #include "storage/layers/stack_cursor.h"
@@ -23,6 +24,8 @@ constexpr std::size_t entries_per_row_max = 3;
 constexpr std::size_t entries_always_allowed = 10'000;
 // A step holds its snapshot for no longer than it takes to read this many times its own size.
 constexpr std::size_t read_per_written_max = 16;
+// The writer may have to count them again.
+constexpr std::int64_t slice_rows_max = 32 << 10;
 
 bool is_merging(const Run& run) { return static_cast<bool>(run.merging_into); }
 
@@ -64,8 +67,7 @@ Runs calm_merge(Runs runs) {
 }
 
 bool has_much_garbage(const Snapshot& snapshot, const Index& index) {
-  std::uint64_t entries = 0;
-  for (const Run& run : index.runs) entries += run.entries;
+  const std::uint64_t entries = index.entries();
   if (entries <= entries_always_allowed || index.runs.size() < 2) return false;
   const auto rows = std::max<std::int64_t>(summary_of_tail(snapshot, index).rows, 0);
   return entries > entries_per_row_max * static_cast<std::uint64_t>(rows);
@@ -111,21 +113,31 @@ IndexStep merge_step(const Snapshot& snapshot, Serial layer, const Index& index,
       writer.add(cursor.entry(), hides_nothing ? Mark::added : *mark);
   }
   writer.pause_at(has_more ? cursor.entry() : "");
-  return changing(layer, index.id,
-                  [writer = std::move(writer), first_id = inputs.front().id, count = inputs.size(),
-                   output, has_more](Transaction& transaction, Index& now) mutable {
-                    Batch& batch = transaction.batch();
-                    const Run run =
-                        writer.store(batch, output ? output : transaction.layers().issue());
-                    const auto first = std::ranges::find(now.runs, first_id, &Run::id);
-                    const auto end = first + static_cast<std::ptrdiff_t>(count);
-                    for (Run& input : std::span(first, end)) {
-                      has_more ? void(input.merging_into = run.id) : batch.drop_layer(input.id);
-                    }
-                    if (has_more) return;
-                    const auto place = now.runs.erase(first, end);
-                    run.entries > 0 ? void(now.runs.insert(place, run)) : batch.drop_layer(run.id);
-                  });
+  auto store = [writer = std::move(writer), first_id = inputs.front().id, count = inputs.size(),
+                output, has_more](Transaction& transaction, Index& now) mutable {
+    Batch& batch = transaction.batch();
+    const Run run = writer.store(batch, output ? output : transaction.layers().issue());
+    const auto first = std::ranges::find(now.runs, first_id, &Run::id);
+    const std::span merged(first, count);
+    if (has_more) {
+      for (Run& input : merged) input.merging_into = run.id;
+      return;
+    }
+    for (const Run& input : merged) batch.drop_layer(input.id);
+    const auto place = now.runs.erase(first, first + std::ssize(merged));
+    if (run.entries == 0) return batch.drop_layer(run.id);
+    now.runs.insert(place, run);
+  };
+  return changing(layer, index.id, std::move(store));
+}
+
+std::int64_t count_rows(const Snapshot& snapshot, Serial layer, const KeyRange& keys) {
+  std::int64_t rows = 0;
+  StackCursor cursor(snapshot, {&layer, 1});
+  for (bool found = cursor.seek(key_in(row_space, keys.begin), key_in(row_space, keys.end)); found;
+       found = cursor.next())
+    rows += cursor.value().empty() ? 0 : 1;
+  return rows;
 }
 
 // The entries of a slice of a layer's rows.
@@ -140,7 +152,7 @@ class Slice {
                                   key_in(row_space, after_all_keys));
          found; found = cursor.next()) {
       const auto key = cursor.key().substr(1);
-      if (text_.size() >= bytes || read >= read_per_written_max * bytes) {
+      if (text_.size() >= bytes || rows == slice_rows_max || read >= read_per_written_max * bytes) {
         next_key = key;
         break;
       }
@@ -184,17 +196,19 @@ class Slice {
 IndexStep build_step(const Snapshot& snapshot, Serial layer, const Index& index,
                      std::size_t bytes) {
   const Slice slice(snapshot, layer, index, bytes);
-  return changing(layer, index.id,
-                  [writer = slice.sorted(), rows = slice.rows, next_key = slice.next_key](
-                      Transaction& transaction, Index& now) mutable {
-                    Batch& batch = transaction.batch();
-                    if (writer)
-                      now.runs.push_back(writer->store(batch, transaction.layers().issue()));
-                    now.unbuilt_from = next_key;
-                    TailSummary summary = summary_of_tail(batch.snapshot(), now);
-                    summary.rows += rows;
-                    batch.put(summary_key(now.tail), bytes_of(summary));
-                  });
+  const KeyRange keys{index.unbuilt_from.value_or(""),
+                      slice.next_key.value_or(std::string(sort_key_end))};
+  auto store = [layer, keys, commit = snapshot.commit, writer = slice.sorted(), rows = slice.rows,
+                next_key = slice.next_key](Transaction& transaction, Index& now) mutable {
+    Batch& batch = transaction.batch();
+    const bool is_unchanged = batch.bytes() == 0 && batch.snapshot().commit == commit + 1;
+    TailSummary summary = summary_of_tail(batch.snapshot(), now);
+    summary.rows += is_unchanged ? rows : count_rows(batch.snapshot(), layer, keys);
+    batch.put(summary_key(now.tail), bytes_of(summary));
+    if (writer) now.runs.push_back(writer->store(batch, transaction.layers().issue()));
+    now.unbuilt_from = next_key;
+  };
+  return changing(layer, index.id, std::move(store));
 }
 
 }  // namespace
@@ -204,6 +218,17 @@ IndexStep prepare_step(const Snapshot& snapshot, Serial layer, const Index& inde
   if (const Runs inputs = next_merge(snapshot, index, is_calm); !inputs.empty())
     return merge_step(snapshot, layer, index, inputs, bytes);
   return index.unbuilt_from ? build_step(snapshot, layer, index, bytes) : nullptr;
+}
+
+IndexStep prepare_clearing(Serial layer, const Index& index) {
+  if (index.unbuilt_from || std::ranges::any_of(index.runs, is_merging)) return nullptr;
+  return changing(layer, index.id, [](Transaction& transaction, Index& now) {
+    Batch& batch = transaction.batch();
+    seal_tail(batch, transaction.layers(), now, summary_of_tail(batch.snapshot(), now).rows);
+    if (now.runs.size() < 2) return;
+    const Serial output = RunWriter().store(batch, transaction.layers().issue()).id;
+    for (Run& run : now.runs) run.merging_into = output;
+  });
 }
 
 bool awaits_calm(const Index& index) { return !calm_merge(index.runs).empty(); }

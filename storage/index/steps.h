@@ -16,6 +16,9 @@ using IndexStep = std::function<void(Transaction&)>;
 // merged down to a few runs. Throws Damage.
 IndexStep prepare_step(const Snapshot& snapshot, Serial layer, const Index& index, bool is_calm,
                        std::size_t bytes);
+// Starts a merge of all its entries, which clears out those of rows that have changed. Null if it
+// is being built or merged.
+IndexStep prepare_clearing(Serial layer, const Index& index);
 // Whether there will be a step once it is calm.
 bool awaits_calm(const Index& index);
 

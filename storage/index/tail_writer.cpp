@@ -59,22 +59,20 @@ void TailWriter::finish(Batch& batch, LayerGraph& graph, Serial layer) {
     summary.bytes += static_cast<std::uint32_t>(key.size());
     summary.types |= type_bit(type_of_entry(entry));
   }
-  if (summary.bytes >= tail_bytes_max) return seal(batch, graph, layer, summary.rows);
-  batch.put(summary_key(index_.tail), bytes_of(summary));
+  if (summary.bytes < tail_bytes_max) return batch.put(summary_key(index_.tail), bytes_of(summary));
+  Indexes indexes = indexes_of(batch.snapshot(), layer);
+  seal_tail(batch, graph, *std::ranges::find(indexes, index_.id, &Index::id), summary.rows);
+  put_indexes(batch, layer, indexes);
 }
 
-void TailWriter::seal(Batch& batch, LayerGraph& graph, Serial layer, std::int64_t rows) {
+void seal_tail(Batch& batch, LayerGraph& graph, Index& index, std::int64_t rows) {
   RunWriter writer;
   bool is_empty = true;
-  PartCursor tail(batch.snapshot(), index_.tail, PartCursor::Kind::tail);
+  PartCursor tail(batch.snapshot(), index.tail, PartCursor::Kind::tail);
   for (bool found = tail.seek(""); found; found = tail.next(), is_empty = false)
     writer.add(tail.entry(), tail.mark());
-
-  Indexes indexes = indexes_of(batch.snapshot(), layer);
-  Index& index = *std::ranges::find(indexes, index_.id, &Index::id);
   if (!is_empty) index.runs.insert(index.runs.begin(), writer.store(batch, graph.issue()));
   batch.drop_layer(std::exchange(index.tail, new_tail(batch, graph, rows)));
-  put_indexes(batch, layer, indexes);
   graph.note_index_work();
 }
 

@@ -27,7 +27,6 @@ class TailWriter {
   };
 
   void note(std::string_view entry, bool adds);
-  void seal(Batch& batch, LayerGraph& graph, Serial layer, std::int64_t rows);
 
   const Index index_;
   EntryMaker maker_;
@@ -37,6 +36,8 @@ class TailWriter {
   std::string old_entry_;
 };
 
+// Makes the tail the newest run, and starts another. The caller stores the index.
+void seal_tail(Batch& batch, LayerGraph& graph, Index& index, std::int64_t rows);
 // An index with no entries. The caller adds it to the layer's.
 Index new_index(Batch& batch, LayerGraph& graph, std::string property, DateTime used);
 // Gives a new, empty layer the indexes that its parent has.

@@ -53,6 +53,7 @@ std::uint64_t sum_of_rows(const Snapshot& snapshot, Serial layer, const Index& i
                           std::string_view end) {
   std::uint64_t sum = 0;
   const auto add = [&](std::string_view entry) { sum += entry.empty() ? 0 : checksum(entry); };
+  std::int64_t rows = 0;
   EntryMaker maker(index.property);
   RecordReader records;
   StackCursor cursor(snapshot, {&layer, 1});
@@ -63,7 +64,9 @@ std::uint64_t sum_of_rows(const Snapshot& snapshot, Serial layer, const Index& i
     if (record.empty()) continue;
     add(maker.entry(key, records.read(key, record)));
     add(maker.sample(key));
+    ++rows;
   }
+  require(rows == summary_of_tail(snapshot, index).rows, "its count of the rows is wrong");
   return sum;
 }
 

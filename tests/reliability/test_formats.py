@@ -31,7 +31,7 @@ def test_a_copy_of_each_format_is_whole(folder, tmp_path, start_server, sample, 
 def test_stored_indexes_are_used_as_they_are(folder, start_server):
     unpack_sample("2-indexed", folder)
     with start_server("--data", folder).client() as client:
-        for condition, rows in (("N eq 1234", 1), (f"Text eq '{'t' * 300}7'", 1), ("N lt 0", 150)):
+        for condition, rows in (("N eq 1234", 1), (f"Text eq '{'t' * 300}7'", 1), ("N lt -1980", 19), ("N eq 1900", 0)):
             [page] = client.pages("indexed", filter=condition)
             assert (int(page.headers["x-lazulite-rows-read"]), len(page.json()["value"])) == (rows, rows)
 

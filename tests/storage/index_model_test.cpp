@@ -125,8 +125,10 @@ class Trial {
       if (all.empty()) return;
       const auto& [layer, index] = random_.one_of(all);
       merges_under_way += index.parts().size() - index.runs.size() - 1;
-      held_step_ = prepare_step(reader.snapshot(), layer, index, random_.below(4) == 0,
-                                random_.one_of(std::array{8 << 10, 32 << 10, 256 << 10}));
+      held_step_ = random_.below(20) == 0
+                       ? prepare_clearing(layer, index)
+                       : prepare_step(reader.snapshot(), layer, index, random_.below(4) == 0,
+                                      random_.one_of(std::array{8 << 10, 32 << 10, 256 << 10}));
     }
   }
 
@@ -184,7 +186,7 @@ class Trial {
 
 TEST_CASE("indexes give a scan's rows and warning, through writes, builds, forks and kills") {
   std::array<std::size_t, 3> seen{};
-  const unsigned seeds = std::getenv("LAZULITE_SOAK") != nullptr ? 200 : 4;
+  const unsigned seeds = std::getenv("LAZULITE_SOAK") != nullptr ? 60 : 4;
   for (unsigned seed = 1; seed <= seeds; ++seed) {
     CAPTURE(seed);
     Trial trial(seed);

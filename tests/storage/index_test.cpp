@@ -107,7 +107,7 @@ class Log {
     const Plan plan = make_plan(parse_filter(filter));
     const ScanResult page =
         reader.scan(table.id, plan, {row_count, 1'000'000}, [](const auto&) { return true; });
-    return indexes_earned(reader, table, {plan, page.rows_read, times * page.bytes_read});
+    return advise(reader, table, {plan, page.rows_read, times * page.bytes_read}).properties;
   }
 
   Index stored(std::string_view property) {
@@ -196,11 +196,47 @@ TEST_CASE("an index is earned by scans that have cost as much, and that it would
   CHECK(log.earned("id eq 5", 4) == Names{"id"});
   CHECK(log.earned("kind eq 1 and id eq 5", 4) == Names{"id"});
   CHECK(log.earned("id eq 5 or speed gt 99", 4) == Names{"id", "speed"});
+  CHECK(log.earned("RowKey lt '000100'", 4) == Names{"RowKey"});
+  CHECK(log.earned("RowKey ge '019800' and id eq 5", 4) == Names{"id"});
   CHECK(log.earned("not (id ne 5)", 4).empty());
   CHECK(log.earned("kind eq 1", 4).empty());
   CHECK(log.earned("PartitionKey eq 'p03' and speed eq 7.5", 40).empty());
   CHECK(log.earned("PartitionKey eq 'p03' and speed eq 7.5", 80) == Names{"speed"});
   CHECK(log.earned("PartitionKey eq 'p03' and speed gt 95", 80).empty());
+}
+
+TEST_CASE("scans from before an index was ready earn no second one") {
+  Log log;
+  const Plan plan = make_plan(parse_filter("id eq 5 and speed eq 0.25"));
+  const auto advice = [&] {
+    const Reader reader = log.store->read();
+    return advise(reader, reader.find_table("me", "log").value(), {plan, row_count, 1 << 30});
+  };
+  log.store->indexer().stop();
+  log.store->indexer().add("me", "log", "id");
+  CHECK(advice().properties.empty());
+  log.open();
+  wait_until([&] { return log.indexes() == "id"; });
+  CHECK(advice().properties.empty());
+  CHECK(advice().is_served);
+}
+
+TEST_CASE("a condition that meets other types gives way to one that does not") {
+  Log log;
+  put_all(*log.store, "me", "log", requests(1, 2000, R"(,"score":1)"));
+  put_all(*log.store, "me", "log", requests(18'000, row_count, R"(,"score":2)"));
+  for (const char* property : {"score", "speed"}) log.add(property);
+  CHECK(log.query("speed eq 0.25 or speed eq 7.5 and score gt 2.5").rows_read < 300);
+}
+
+TEST_CASE("polling a queue that has been drained comes to cost nothing") {
+  Log log;
+  put_all(*log.store, "me", "log", requests(0, 600, R"(,"state":"pending")"));
+  put_all(*log.store, "me", "log", requests(600, row_count, R"(,"state":"done")"));
+  log.add("state");
+  put_all(*log.store, "me", "log", requests(0, 600, R"(,"state":"done")"));
+  CHECK(log.query("state eq 'pending'").indexes.dead_entries == 600);
+  wait_until([&] { return log.query("state eq 'pending'").indexes.dead_entries == 0; });
 }
 
 TEST_CASE("an automatic index lapses when it is idle, or when they are turned off") {
@@ -229,6 +265,19 @@ TEST_CASE("a table has eight indexes, and an automatic one gives way to one that
   CHECK(log.store->read().find_table("me", "log").value().indexes.size() == 8);
 }
 
+TEST_CASE("an index that was asked for and has no room is listed as failed") {
+  Log log;
+  log.add("id");
+  log.fork("me/saved");
+  log.store->indexer().drop("me", "log", "id");
+  for (const char* property : {"a", "b", "c", "d", "e", "f", "g", "h"}) log.add(property);
+  const Reader reader = log.store->read();
+  const auto states =
+      log.store->indexer().list(reader, "me/saved", reader.find_table("me/saved", "log").value());
+  CHECK(states.back().property == "id");
+  CHECK(states.back().stage == IndexState::Stage::failed);
+}
+
 TEST_CASE("forks share an index, also those that are older than it") {
   Log log;
   log.fork("older");
@@ -242,7 +291,7 @@ TEST_CASE("forks share an index, also those that are older than it") {
   wait_until([&] { return log.query("id eq 7919", 1000, "older").rows_read == 1; });
 
   log.store->indexer().drop("older", "log", "id");
-  wait_until([&] { return log.indexes() == "id"; });
+  CHECK(log.query("id eq 7919").rows_read == 1);
 }
 
 TEST_CASE("rows that change again and again leave an index of bounded size, and a drop nothing") {
@@ -297,7 +346,7 @@ TEST_CASE("the check finds an index that is not its rows', and a query outlives 
                                              "abcd"
                                              "row")),
                 {"\0", 1});
-      batch.put(summary_key(index.tail), bytes_of(TailSummary{0, 1, type_bit(3)}));
+      batch.put(summary_key(index.tail), bytes_of(TailSummary{row_count, 1, type_bit(3)}));
     });
     CHECK(contains(failure_of([&] { check_folder(log.folder.path); }),
                    "its entries are not those of the rows"));

@@ -7,7 +7,7 @@ import pytest
 from harness.account import DEVELOPMENT
 from harness.client import Client, entity_path
 from harness.commands import command, error_of, output_of
-from harness.control import add_fault, cause, control, fork, listed
+from harness.control import account_name, add_fault, cause, control, fork, listed
 from harness.service import wait_until
 
 ROWS = 4000
@@ -122,6 +122,9 @@ def test_an_index_that_was_asked_for_follows_forks_and_resets(server, client, lo
         forked.insert_all(log, [request_row(ROWS) | {"Id": "mine"}])
         assert index_of(forked, "Id eq 'mine'") == "Id"
         assert [len(each.query(log, filter="Id eq 'mine'")) for each in (forked, client)] == [1, 0]
+        output_of(command(server, "index", "drop", "log", "Id"))
+        assert index_of(forked, "Id eq 'mine'") == "Id"
+        control(client, "DELETE", f"forks/{account_name(forked)}").expect(204)
     output_of(command(server, "index", "drop", "log", "Id"))
     assert listed(client, "indexes") == []
     control(client, "POST", "reset?to=saved").expect(204)
