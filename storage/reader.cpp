@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "odata/model/names.h"
 #include "storage/layers/layer_graph.h"
 #include "storage/layers/record.h"
 #include "storage/layers/stack_cursor.h"
@@ -26,6 +27,12 @@ void Reader::wait_for_disk(bool may_wait) { snapshot_->tree.may_wait = may_wait;
 std::optional<Table> Reader::find_table(std::string_view account, std::string_view name) const {
   const auto value = find_in_catalog(snapshot(), table_key(account, name));
   return value ? std::optional(decode_table(*value)) : std::nullopt;
+}
+
+Table Reader::require_table(std::string_view account, std::string_view name) const {
+  auto table = find_table(account, name);
+  if (!table) throw no_such_table(name);
+  return std::move(*table);
 }
 
 void Reader::for_each_table(std::string_view account, std::string_view first,

@@ -30,6 +30,8 @@ class Reader {
 
   // Table names match in any letter case.
   std::optional<Table> find_table(std::string_view account, std::string_view name) const;
+  // Throws TableNotFound.
+  Table require_table(std::string_view account, std::string_view name) const;
 
   // In order of lower-cased name, from `first` on, while `visit` returns true.
   void for_each_table(std::string_view account, std::string_view first,

@@ -41,8 +41,8 @@ Store::Store(const std::optional<std::filesystem::path>& folder, const StoreOpti
       clock_lead_(std::max(engine_->clock() - options.wall_clock(), Ticks::zero())),
       indexer_(std::make_unique<Indexer>(
           *this, options, folder ? *folder : std::filesystem::temp_directory_path())),
-      writer_(
-          std::make_unique<Writer>(*engine_, options.wall_clock, [this] { indexer_->wake(); })) {
+      writer_(std::make_unique<Writer>(*engine_, options.wall_clock,
+                                       [this] { indexer_->thread().wake(); })) {
   try {
     for (const std::string& account : abandoned_drafts(engine_->read())) {
       // If this fails, the next start tries again.
@@ -52,10 +52,10 @@ Store::Store(const std::optional<std::filesystem::path>& folder, const StoreOpti
   } catch (const Damage&) {
     // It must not keep the rest from being served.
   }
-  indexer_->start();
+  indexer_->thread().start();
 }
 
-Store::~Store() { indexer_->stop(); }
+Store::~Store() { indexer_->thread().stop(); }
 
 Reader Store::read() const { return Reader(engine_->read()); }
 
@@ -74,7 +74,7 @@ void Store::flush() {
 }
 
 void Store::close() {
-  indexer_->stop();
+  indexer_->thread().stop();
   writer_.reset();
   engine_->close();
 }

@@ -34,10 +34,9 @@ void Transaction::drop_table(std::string_view account, std::string_view name) {
 
 void Transaction::set_policies(std::string_view account, std::string_view name,
                                std::string_view policies) {
-  auto table = find_table(account, name);
-  if (!table) throw no_such_table(name);
-  table->policies = policies;
-  put_table(account, *table);
+  Table table = require_table(account, name);
+  table.policies = policies;
+  put_table(account, table);
 }
 
 void Transaction::set_indexes(std::string_view account, Table table,

@@ -51,9 +51,7 @@ std::vector<Write> parse_rows(const ControlCall& call, Write::Kind kind) {
 
 TableId existing_table(const ControlCall& call, const Reader& reader) {
   if (call.target.address.is_fork()) require_fork_exists(reader, call.account());
-  const auto table = reader.find_table(call.account(), call.name);
-  if (!table) throw no_such_table(call.name);
-  return table->id;
+  return reader.require_table(call.account(), call.name).id;
 }
 
 Response write_rows(const ControlCall& call, Store& store) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "odata/model/names.h"
 #include "server/control/control_api.h"
 #include "storage/reader.h"
 
@@ -10,9 +9,7 @@ namespace lazulite {
 inline std::vector<Table> tables_asked_for(const ControlCall& call, const Reader& reader) {
   const auto name = call.target.query.find("table");
   if (!name) return reader.tables(call.account());
-  auto table = reader.find_table(call.account(), *name);
-  if (!table) throw no_such_table(*name);
-  return {std::move(*table)};
+  return {reader.require_table(call.account(), *name)};
 }
 
 }  // namespace lazulite

@@ -7,9 +7,6 @@
 
 namespace lazulite {
 
-// A scan of fewer rows costs no more than a point read or two.
-inline constexpr std::size_t costly_rows_min = 512;
-
 // The scans of one table by filters on the same properties, since they were last acted on.
 struct CostlyScans {
   Plan plan;               // of the latest

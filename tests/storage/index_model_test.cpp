@@ -80,7 +80,7 @@ class Trial {
  private:
   void open() {
     store_.emplace(folder_.path, StoreOptions{.sync = Sync::lazy, .generation_bytes = 256 << 10});
-    store_->indexer().stop();
+    store_->indexer().thread().stop();
   }
 
   void kill_and_check() {

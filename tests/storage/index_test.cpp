@@ -8,6 +8,7 @@
 #include "odata/filter/type_mismatch.h"
 #include "odata/model/text.h"
 #include "storage/engine/engine.h"
+#include "storage/index/advisor.h"
 #include "storage/index/roster.h"
 #include "storage/index/steps.h"
 #include "storage/indexer.h"
@@ -212,7 +213,7 @@ TEST_CASE("scans from before an index was ready earn no second one") {
     const Reader reader = log.store->read();
     return advise(reader, reader.find_table("me", "log").value(), {plan, row_count, 1 << 30});
   };
-  log.store->indexer().stop();
+  log.store->indexer().thread().stop();
   log.store->indexer().add("me", "log", "id");
   CHECK(advice().properties.empty());
   log.open();
@@ -306,7 +307,7 @@ TEST_CASE("rows that change again and again leave an index of bounded size, and 
 
 TEST_CASE("a build goes on after a restart, from where it was") {
   Log log;
-  log.store->indexer().stop();
+  log.store->indexer().thread().stop();
   log.store->indexer().add("me", "log", "id");
   const Serial layer = log.store->read().find_table("me", "log").value().id;
   log.store->write(
