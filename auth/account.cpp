@@ -45,12 +45,18 @@ SigningKey::SigningKey(std::string_view base64)
 std::string SigningKey::sign(std::string_view text) const {
   // Looking up the algorithm costs several times what a signature does.
   thread_local const MacContext context = make_hmac_sha256();
+  // Setting the key is half of the rest, and the context keeps the last.
+  thread_local std::string last_key;
+  const bool is_new = last_key != bytes_;
+  if (is_new) last_key.clear();
   std::array<unsigned char, 32> digest{};
-  if (EVP_MAC_init(context.get(), as_bytes(bytes_), bytes_.size(), nullptr) != 1 ||
+  if (EVP_MAC_init(context.get(), is_new ? as_bytes(bytes_) : nullptr, is_new ? bytes_.size() : 0,
+                   nullptr) != 1 ||
       EVP_MAC_update(context.get(), as_bytes(text), text.size()) != 1 ||
       EVP_MAC_final(context.get(), digest.data(), nullptr, digest.size()) != 1) {
     throw std::runtime_error("OpenSSL could not compute an HMAC");
   }
+  if (is_new) last_key = bytes_;
   return base64_encode({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 

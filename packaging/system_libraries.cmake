@@ -3,7 +3,7 @@ find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(CURL 7.83 REQUIRED)
 find_package(fmt CONFIG REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
+find_package(OpenSSL 3.0.3 REQUIRED) # which can begin a MAC again with its last key
 find_package(pugixml CONFIG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 
