@@ -21,6 +21,7 @@ from .tracks import Tracks
 
 PAUSE_SECONDS = 0.002  # Between a bystander's requests, so that they leave the core to the build.
 BYSTANDER_POINTS = 200
+LOOKUP_ROUNDS = 5
 
 
 def build_and_query(server: Service, tracks: Tracks, seconds: int) -> Measures:
@@ -47,11 +48,15 @@ def remove(server: Service, tracks: Tracks) -> None:
 
 
 def _lookups(client: Client, tracks: Tracks, seconds: int) -> Measures:
-    points = warm_lookups(client, tracks.point_query).time(seconds)
-    yield "Point query, 32 connections", with_latency(points)
-    for name, make in [("one match", tracks.one_match), ("no match", tracks.no_match)]:
+    """The median of loads that take turns, so that a slow spell flatters no ratio."""
+    kinds = {"one match": tracks.one_match, "no match": tracks.no_match}
+    for name, make in kinds.items():
         assert is_indexed(client, make(Random(0))), f"no index serves an equality with {name}"
-        rate = warm_lookups(client, make).time(seconds)
+    loads = [warm_lookups(client, make) for make in (tracks.point_query, *kinds.values())]
+    rounds = [[load.time(seconds) for load in loads] for _ in range(LOOKUP_ROUNDS)]
+    points, *rates = (sorted(runs, key=lambda run: run.value)[len(runs) // 2] for runs in zip(*rounds))
+    yield "Point query, 32 connections", with_latency(points)
+    for name, rate in zip(kinds, rates):
         yield f"Equality with {name}, 32 connections", with_latency(rate)
         yield f"Cost of an equality with {name}", Figure(points.value / rate.value, POINT_QUERIES)
 
