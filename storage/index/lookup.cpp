@@ -104,7 +104,10 @@ class LookupPlanner {
     const bool is_in_key_order = is_of_one_code(entries);
     if (is_in_key_order) entries = {entries.begin + within_.begin, entries.begin + within_.end};
     if (read_if_few(lookup, cursor, entries, few_entries)) return;
-    const EntryCount count = cursor.count(entries, counted_in_tail_max);
+    // The tail may have removed all that the runs have of one value, as in a queue.
+    const bool counts_whole_tail = is_in_key_order && part.tail.has_removals != 0;
+    const EntryCount count =
+        cursor.count(entries, counts_whole_tail ? SIZE_MAX : counted_in_tail_max);
     lookup.rows += count.all - std::min(count.all, 2 * count.removed);
     if (!is_in_key_order) lookup.walk_work += count.all;
     lookup.walks.push_back({part, std::move(entries), is_in_key_order});

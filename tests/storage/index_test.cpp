@@ -232,11 +232,11 @@ TEST_CASE("a condition that meets other types gives way to one that does not") {
 
 TEST_CASE("polling a queue that has been drained comes to cost nothing") {
   Log log;
-  put_all(*log.store, "me", "log", requests(0, 600, R"(,"state":"pending")"));
-  put_all(*log.store, "me", "log", requests(600, row_count, R"(,"state":"done")"));
+  put_all(*log.store, "me", "log", requests(0, 2000, R"(,"state":"pending")"));
+  put_all(*log.store, "me", "log", requests(2000, row_count, R"(,"state":"done")"));
   log.add("state");
-  put_all(*log.store, "me", "log", requests(0, 600, R"(,"state":"done")"));
-  CHECK(log.query("state eq 'pending'").indexes.dead_entries == 600);
+  put_all(*log.store, "me", "log", requests(0, 2000, R"(,"state":"done")"));
+  CHECK(log.query("state eq 'pending'").indexes.dead_entries == 2000);
   wait_until([&] { return log.query("state eq 'pending'").indexes.dead_entries == 0; });
 }
 
