@@ -7,6 +7,7 @@
 #include "storage/index/advisor.h"
 #include "storage/index/roster.h"
 #include "storage/index/stack_indexes.h"
+#include "storage/index/steps.h"
 #include "storage/store.h"
 
 namespace lazulite {

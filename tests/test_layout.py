@@ -45,6 +45,18 @@ def test_libraries_and_system_headers_stay_at_home(room):
     assert [(file, header) for file, header in includes_of(room, "<") if home_of(header) != room] == []
 
 
+@pytest.mark.parametrize("room", sorted(set(ROOMS) - {"storage"}))
+def test_no_header_of_storage_brings_its_libraries_into_another_room(room):
+    """A developer's build would find them among the system's, and only a release would fail."""
+    waiting = {header for _, header in includes_of(room, '"') if room_of(header) == "storage"}
+    reached = set()
+    while waiting:
+        reached.add(header := waiting.pop())
+        text = (ROOT / header).read_text()
+        assert not re.search(r"<(lmdb|xxhash)\.h>", text), header
+        waiting |= set(re.findall(r'^#include "(storage/.*)"', text, re.M)) - reached
+
+
 @pytest.mark.parametrize("room", ROOMS)
 def test_a_room_has_its_tests_in_a_folder_of_the_same_name(room):
     assert any("test" in path.name for path in (ROOT / "tests" / room).iterdir() if path.is_file())

@@ -1,6 +1,7 @@
 #include "storage/index/index_thread.h"
 
 #include "storage/index/roster.h"
+#include "storage/index/steps.h"
 #include "storage/store.h"
 
 namespace lazulite {

@@ -5,9 +5,11 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
+#include <tuple>
 
 #include "platform/thread.h"
-#include "storage/index/steps.h"
+#include "storage/index/index_step.h"
 #include "storage/store_options.h"
 
 namespace lazulite {

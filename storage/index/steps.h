@@ -1,16 +1,13 @@
 #pragma once
 
-#include <functional>
-
 #include "storage/index/index.h"
-#include "storage/transaction.h"
+#include "storage/index/index_step.h"
 
 namespace lazulite {
 
 // Building an index and merging its runs, in steps. Each reads one snapshot, on the caller's
 // thread, and leaves the writer only pages to store. All progress is in the store, so a restart
 // goes on where the last step ended.
-using IndexStep = std::function<void(Transaction&)>;
 
 // The next step of about `bytes`, or null. A calm index, to which nothing is being written, is
 // merged down to a few runs. Throws Damage.
